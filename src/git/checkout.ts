@@ -1,0 +1,49 @@
+// Finds a repository from the files alone, because a hook has no time to start git.
+import fs from "node:fs";
+import path from "node:path";
+import { ifExists, readTextIfExists } from "../util/files.ts";
+
+export interface Checkout {
+  /** The top of the work tree. */
+  root: string;
+  /** This work tree's own git folder. */
+  gitDir: string;
+  /** The git folder that all worktrees of the repository share. */
+  commonDir: string;
+}
+
+export function checkoutAt(root: string): Checkout | undefined {
+  const dotGit = path.join(root, ".git");
+  const stats = ifExists(() => fs.statSync(dotGit, { throwIfNoEntry: false }));
+  if (!stats) return undefined;
+  if (stats.isDirectory()) return { root, gitDir: dotGit, commonDir: dotGit };
+  const link = /^gitdir: (.+)$/m.exec(fs.readFileSync(dotGit, "utf8"))?.[1];
+  if (!link) return undefined;
+  const gitDir = path.resolve(root, link.trim());
+  const commonDir = path.resolve(gitDir, readTextIfExists(path.join(gitDir, "commondir"))?.trim() ?? ".");
+  return { root, gitDir, commonDir: ifExists(() => fs.realpathSync.native(commonDir)) ?? commonDir };
+}
+
+/** The nearest work tree at or above a folder. */
+export function findCheckout(start: string): Checkout | undefined {
+  let folder = ifExists(() => fs.realpathSync.native(start)) ?? path.resolve(start);
+  for (;;) {
+    const checkout = checkoutAt(folder);
+    if (checkout || path.dirname(folder) === folder) return checkout;
+    folder = path.dirname(folder);
+  }
+}
+
+/** `host/owner/name` of the remote `origin`, without scheme, login or `.git`. */
+export function originOf({ commonDir }: Checkout): string | undefined {
+  const config = readTextIfExists(path.join(commonDir, "config")) ?? "";
+  const url = /^\[remote "origin"\][^[]*?^\s*url\s*=\s*(.+)$/m.exec(config)?.[1]?.trim();
+  return url?.replace(/^\w+:\/\/|[^/@]*@|(\.git)?\/*$/g, "").replace(/:(\d+\/)?/, "/");
+}
+
+/** What people call the project: its remote's name, else the folder of its main checkout. */
+export function projectName(checkout: Checkout): string {
+  const folder = path.basename(checkout.commonDir);
+  const local = folder.startsWith(".") ? path.basename(path.dirname(checkout.commonDir)) : folder.replace(/\.git$/, "");
+  return originOf(checkout)?.split("/").at(-1) || local;
+}

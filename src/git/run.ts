@@ -1,0 +1,72 @@
+import { spawnSync } from "node:child_process";
+import { errorCode, MemError } from "../util/errors.ts";
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: Record<string, string>;
+  timeoutMs?: number;
+}
+
+export interface GitResult {
+  ok: boolean;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Set while one of the user's git hooks runs mem; they would point git at another repository or index. */
+const INHERITED = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+
+export function runGit(cwd: string, args: string[], { input = "", env, timeoutMs }: GitOptions = {}): GitResult {
+  const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.includes(name)));
+  const result = spawnSync("git", args, {
+    cwd,
+    input,
+    // Without optional locks, `git status` leaves the user's index as it is.
+    env: { ...own, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", ...env },
+    maxBuffer: 2 ** 30,
+    timeout: timeoutMs,
+  });
+  if (errorCode(result.error) === "ENOENT") {
+    throw new MemError({
+      code: "no-git",
+      message: "git was not found on the PATH.",
+      hint: "Install git, then run this again.",
+    });
+  }
+  return {
+    ok: result.status === 0,
+    stdout: result.stdout ?? Buffer.alloc(0),
+    stderr: String(result.stderr || result.error || ""),
+  };
+}
+
+export function gitFailed(command: string, stderr: string): MemError {
+  const lines = stderr.split("\n").filter((line) => line.trim());
+  const cause = (lines.find((line) => /^(fatal|error):/.test(line)) ?? lines[0] ?? "it gave no reason").replace(
+    /^\w+: /,
+    "",
+  );
+  return new MemError({
+    code: "git-failed",
+    message: `git ${command} failed: ${cause}`,
+    hint: "Put that right, then run this again.",
+  });
+}
+
+const text = (stdout: Buffer): string => stdout.toString("utf8").replace(/\n$/, "");
+
+/** Git's output without its last line end. Throws when git fails. */
+export function git(cwd: string, args: string[], options?: GitOptions): string {
+  const result = runGit(cwd, args, options);
+  if (!result.ok) throw gitFailed(args[0] ?? "", result.stderr);
+  return text(result.stdout);
+}
+
+/** For questions to which failure is an answer. */
+export function tryGit(cwd: string, args: string[], options?: GitOptions): string | undefined {
+  const result = runGit(cwd, args, options);
+  return result.ok ? text(result.stdout) : undefined;
+}
+
+/** The entries of output that was asked for with `-z`. */
+export const splitNul = (output: string | undefined): string[] => (output ?? "").split("\0").filter(Boolean);

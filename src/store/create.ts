@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import path from "node:path";
+import { CONFIG_VERSION } from "../config/load.ts";
+import { type Checkout, checkoutAt } from "../git/checkout.ts";
+import { git, tryGit } from "../git/run.ts";
+import { MemError } from "../util/errors.ts";
+import { makePrivateFolder, writeAtomic } from "../util/files.ts";
+import { renderTemplate } from "../util/package.ts";
+import { personalRoot, STORE_FILE, type Store } from "./locate.ts";
+import { STORE_FOLDER } from "./memory.ts";
+import { statePath } from "./state.ts";
+
+/** Makes the store's files where they are missing, and returns the paths that it wrote. */
+export function createStore(checkout: Checkout, kind: Store["kind"] = "project"): { store: Store; written: string[] } {
+  const folder = path.join(checkout.root, STORE_FOLDER);
+  if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw new MemError({
+      code: "store-in-the-way",
+      message: `${folder} is a file or a link, and the store needs a folder of that name.`,
+      hint: "Rename it, or keep the store in another repository with --repo <dir>.",
+    });
+  }
+  const files = {
+    [`${STORE_FOLDER}/README.md`]: renderTemplate("store-readme.md"),
+    [STORE_FILE]: `${JSON.stringify({ version: CONFIG_VERSION }, null, 2)}\n`,
+  };
+  const missing = Object.entries(files).filter(([file]) => !fs.existsSync(path.join(checkout.root, file)));
+  for (const [file, text] of missing) writeAtomic(path.join(checkout.root, file), text);
+  const store = { ...checkout, kind };
+  statePath(store);
+  return { store, written: missing.map(([file]) => file) };
+}
+
+/** The personal store is a repository of mem's own making, so mem also gives it its first commit. */
+export function createPersonalStore(): { store: Store; written: string[] } {
+  makePrivateFolder(personalRoot());
+  const root = fs.realpathSync.native(personalRoot());
+  if (!checkoutAt(root)) git(root, ["init", "--quiet", "--initial-branch=main"]);
+  const gitDir = path.join(root, ".git");
+  const created = createStore({ root, gitDir, commonDir: gitDir }, "personal");
+  if (tryGit(root, ["rev-parse", "--verify", "HEAD"]) === undefined) {
+    const anonymous = tryGit(root, ["var", "GIT_AUTHOR_IDENT"])
+      ? []
+      : ["-c", "user.name=mem", "-c", "user.email=mem@localhost"];
+    git(root, ["add", "--", STORE_FOLDER]);
+    git(root, [...anonymous, "commit", "--quiet", "--no-verify", "--message=Start the personal memory store"]);
+  }
+  return created;
+}

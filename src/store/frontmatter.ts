@@ -1,0 +1,82 @@
+import matter from "gray-matter";
+import yaml from "js-yaml";
+import { asObject, isObject, type JsonObject } from "../util/json.ts";
+
+export interface Frontmatter {
+  /** Keys are in lower case. Every scalar is a string, so `0123456` and `1.10` keep their spelling. */
+  data: JsonObject;
+  body: string;
+  /** Why the header cannot be read. */
+  error?: { line: number; message: string };
+}
+
+/** The opening line with any blank lines before it, the header, and the closing line. */
+export const HEADER = /^(\s*---[ \t]*\r?\n)((?:[^\n]*\n)*?)((?:---|\.\.\.)[ \t]*(?:\r?\n|$))/;
+const KEY_LINE = /^[\w-]+[ \t]*:/m;
+const MAX_HEADER = 64 * 1024;
+
+const engines = {
+  yaml: (text: string): object => asObject(yaml.safeLoad(text, { schema: yaml.FAILSAFE_SCHEMA })),
+  // gray-matter runs a `---js` header as code, and a memory can come from anyone's pull request.
+  javascript: (): never => {
+    throw new Error("frontmatter is never run");
+  },
+};
+
+// Passing options also turns off gray-matter's cache, which shares one object between parses.
+const load = (header: string): JsonObject => matter(`---\n${header}---\n`, { engines }).data;
+
+/** Quotes the values that people leave bare although YAML cannot read them so: `a: b`, `*.ts`, `[[a link]], b`. */
+function quoteBareValues(header: string): string {
+  return header.replace(/^([\w-]+):[ \t]*(\S.*)$/gm, (line, key: string, value: string) => {
+    try {
+      load(`${line}\n`);
+      return line;
+    } catch {
+      const isGlobList = /^\[.*\*.*\]\s*$/.test(value);
+      if (isGlobList) return `${key}: ${JSON.stringify(value.trim().slice(1, -1).replace(/["']/g, ""))}`;
+      return /^(\[(?!\[)|[{"'])/.test(value) ? line : `${key}: ${JSON.stringify(value.trim())}`;
+    }
+  });
+}
+
+function loadLeniently(header: string): JsonObject {
+  // YAML would cut `title: fix #12` and `tags: #a #b` at the first `#`.
+  const kept = header.replace(/^(?:(title): +([^\s"'].* #\S.*)|(tags): +(#\S.*))$/gim, (_, ...groups: string[]) => {
+    return `${groups[0] ?? groups[2]}: ${JSON.stringify(groups[1] ?? groups[3])}`;
+  });
+  try {
+    return load(kept);
+  } catch {
+    return load(quoteBareValues(kept.replace(/^\t+/gm, "  ")));
+  }
+}
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
+
+/** Splits markdown with LF line ends into its YAML header and its body. */
+export function splitFrontmatter(text: string): Frontmatter {
+  const broken = (line: number, message: string): Frontmatter => ({ data: {}, body: text, error: { line, message } });
+  const start = text.trimStart();
+  if (!start.startsWith("---")) return { data: {}, body: text };
+  const firstLine = lineAt(text, text.length - start.length);
+  if (/^---[a-z]+\n/i.test(start)) return broken(firstLine, "frontmatter must be YAML; open it with a bare --- line");
+
+  const match = HEADER.exec(text.slice(0, MAX_HEADER));
+  if (!match) {
+    const opensHeader = /^---[ \t]*\n[\w-]+[ \t]*:/.test(start);
+    if (opensHeader) return broken(firstLine, "frontmatter is not closed within 64 KB; end it with a --- line");
+    return { data: {}, body: text };
+  }
+  const header = match[2] ?? "";
+  // Prose between two rules is not a header.
+  if (/^[^#\s]/m.test(header) && !KEY_LINE.test(header)) return { data: {}, body: text };
+  try {
+    const entries = Object.entries(loadLeniently(header)).map(([key, value]) => [key.toLowerCase(), value]);
+    return { data: Object.fromEntries(entries), body: text.slice(match[0].length) };
+  } catch (error) {
+    const { reason = "nested too deeply", mark } = asObject(error);
+    const line = firstLine + (isObject(mark) ? Number(mark.line) : 0);
+    return broken(line, `frontmatter is not valid YAML (${reason}); write each entry as key: value`);
+  }
+}

@@ -1,0 +1,37 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describeError } from "../util/errors.ts";
+import { decodeText } from "../util/files.ts";
+import type { Store } from "./locate.ts";
+import { MAX_MEMORY_BYTES, type Memory, type Problem } from "./memory.ts";
+import { type Parsed, parseMemory } from "./parse.ts";
+import { listMemoryPaths } from "./scan.ts";
+
+const refused = (file: string, code: string, message: string): Parsed => ({
+  problems: [{ path: file, line: 1, code, message }],
+});
+
+/** Never throws: a file that cannot be read is a problem. `file` is relative to the repository. */
+export function readMemory(store: Store, file: string): Parsed {
+  try {
+    const absolute = path.join(store.root, file);
+    const stats = fs.lstatSync(absolute);
+    if (!stats.isFile()) return refused(file, "not-a-file", "is a link or a folder; put the text itself here");
+    if (stats.size > MAX_MEMORY_BYTES)
+      return refused(file, "too-large", "is over 1 MB; split it into smaller memories");
+    const text = decodeText(fs.readFileSync(absolute));
+    if (text.includes("\0")) return refused(file, "not-text", "is not text in a known encoding; save it as UTF-8");
+    return parseMemory(file, text);
+  } catch (error) {
+    return refused(file, "unreadable", describeError(error).message);
+  }
+}
+
+/** Every memory in the work tree. */
+export function readStore(store: Store): { memories: Memory[]; problems: Problem[] } {
+  const results = listMemoryPaths(store).map((file) => readMemory(store, file));
+  return {
+    memories: results.flatMap((result) => result.memory ?? []),
+    problems: results.flatMap((result) => result.problems),
+  };
+}

@@ -1,0 +1,77 @@
+import { oneLine, stripControls, toLf } from "../util/text.ts";
+import { defuseMarkup, type Evidence, renderEvidence } from "./evidence.ts";
+import { HEADER } from "./frontmatter.ts";
+import type { Draft } from "./memory.ts";
+import { isEvidenceHeading, scanLines } from "./sections.ts";
+
+export type FieldValue = string | boolean | string[];
+
+const KEY_ORDER = [
+  "id",
+  "type",
+  "project",
+  "pinned",
+  "tags",
+  "files",
+  "keywords",
+  "triggers",
+  "supersedes",
+  "sources",
+  "created",
+  "expires",
+] as const;
+
+/** Bare where every YAML reader takes it for the same text (or the same day), else quoted. */
+function scalar(value: string): string {
+  const text = oneLine(value);
+  const bare = /^(\d{4}-\d\d-\d\d|[\p{L}_/][\p{L}\p{N}_ ./+-]*|\.[a-z]+[\w./-]*\/[\w./-]*)$/u.test(text);
+  return bare && !/^(true|false|yes|no|on|off|null|y|n)$/i.test(text) ? text : JSON.stringify(text);
+}
+
+function field(key: string, value: FieldValue): string {
+  if (typeof value === "boolean") return `${key}: ${value}`;
+  return `${key}: ${Array.isArray(value) ? `[${value.map(scalar).join(", ")}]` : scalar(value)}`;
+}
+
+/** Prose cannot pose as the evidence or as a merge conflict, and cannot swallow what follows in an open fence. */
+function renderProse(text: string): string {
+  const lines = scanLines(`${stripControls(toLf(text)).trim()}\n`);
+  const unclosed = lines.pop()?.code;
+  const safe = lines.map((line) =>
+    isEvidenceHeading(line) ? `#${line.text}` : line.code ? line.text : line.text.replace(/^<{7} /, " $&"),
+  );
+  const opener = lines.findLast((line, i) => line.code && !lines[i - 1]?.code)?.text;
+  if (unclosed) safe.push(/`{3,}|~{3,}/.exec(opener ?? "")?.[0] ?? "```");
+  return safe.join("\n");
+}
+
+/** For prose that a model or a transcript supplied: no line outside code loads an image or opens HTML. */
+export const defuseProse = (text: string): string =>
+  scanLines(text)
+    .map((line) => (line.code ? line.text : defuseMarkup(line.text)))
+    .join("\n");
+
+/** The text of a new memory's file. Header and body are joined by hand: gray-matter would parse the body first. */
+export function renderMemory(draft: Draft, evidence: Evidence[] = []): string {
+  const header = KEY_ORDER.flatMap((key) => {
+    const value = draft[key];
+    return !value || (Array.isArray(value) && value.length === 0) ? [] : field(key, value);
+  });
+  const blocks = [`# ${oneLine(draft.title)}`, renderProse(draft.text)];
+  if (evidence.length) blocks.push(`## Evidence\n${evidence.map(renderEvidence).join("\n\n")}`);
+  return `---\n${header.join("\n")}\n---\n${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** Sets or (with undefined) removes one frontmatter key. Every other line stays as the author wrote it. */
+export function setField(source: string, key: string, value: FieldValue | undefined): string {
+  const eol = source.includes("\r\n") ? "\r\n" : "\n";
+  const match = HEADER.exec(source);
+  if (!match) return value === undefined ? source : ["---", field(key, value), "---", source].join(eol);
+
+  const [whole, open = "", header = "", close = ""] = match;
+  const entry = new RegExp(`^${key}[ \\t]*:([^\\n]*)\\n(?:(?:[ \\t]|- |\\])[^\\n]*\\n)*`, "im");
+  const comment = / +# [^"'\r]*(?=\r?$)/.exec(entry.exec(header)?.[1] ?? "")?.[0] ?? "";
+  const line = value === undefined ? "" : field(key, value) + comment + eol;
+  const edited = entry.test(header) ? header.replace(entry, () => line) : header + line;
+  return open + edited + close + source.slice(whole.length);
+}

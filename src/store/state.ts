@@ -1,0 +1,100 @@
+// Each repository has one private folder under MEM_HOME for its traces and sleep's records.
+import fs from "node:fs";
+import path from "node:path";
+import { checkoutAt, originOf, projectName } from "../git/checkout.ts";
+import { ifExists, listFolder } from "../util/files.ts";
+import { shortHash } from "../util/hash.ts";
+import { memHome } from "../util/home.ts";
+import { readVersioned, writeVersioned } from "../util/versioned.ts";
+import { type Store, storeIn } from "./locate.ts";
+
+const VERSION = 1;
+const RECORD = "project.json";
+
+interface ProjectRecord {
+  name: string;
+  root: string;
+  commonDir: string;
+  origin?: string;
+  /** Survives a move within one disk, and differs for a new repository at an old path. */
+  inode: string;
+  /** Earlier work trees of a repository that moved. Old transcripts name them. */
+  formerRoots: string[];
+}
+
+const readRecord = (folder: string): ProjectRecord | undefined =>
+  readVersioned(path.join(folder, RECORD), VERSION) as ProjectRecord | undefined;
+
+function allRecords(): { folder: string; record: ProjectRecord }[] {
+  return listFolder(memHome("projects")).flatMap((name) => {
+    const folder = memHome("projects", name);
+    try {
+      const record = readRecord(folder);
+      return record ? [{ folder, record }] : [];
+    } catch {
+      // Another project's damaged record is reported when mem runs there.
+      return [];
+    }
+  });
+}
+
+function inodeOf(folder: string): string | undefined {
+  const stats = ifExists(() => fs.statSync(folder));
+  return stats && `${stats.ino}-${stats.birthtimeMs}`;
+}
+
+const isSameRepository = (a: ProjectRecord, b: ProjectRecord): boolean =>
+  a.inode === b.inode || (a.origin !== undefined && a.origin === b.origin);
+
+function claimFolder(store: Store): string {
+  const folder = memHome("projects", shortHash(store.commonDir));
+  const { root, commonDir } = store;
+  const now: ProjectRecord = {
+    name: projectName(store),
+    root,
+    commonDir,
+    origin: originOf(store),
+    inode: inodeOf(commonDir) ?? "",
+    formerRoots: [],
+  };
+  let before = readRecord(folder);
+  if (before?.origin && !isSameRepository(before, now)) {
+    // Another project now lives at this path, and must not inherit the old one's conversations.
+    ifExists(() => fs.renameSync(folder, `${folder}-${Date.now()}`));
+    before = undefined;
+  }
+  if (!before) {
+    const moved = allRecords().find(
+      ({ record }) => isSameRepository(record, now) && inodeOf(record.commonDir) !== record.inode,
+    );
+    if (moved) ifExists(() => fs.renameSync(moved.folder, folder));
+    before = moved && { ...moved.record, formerRoots: [...moved.record.formerRoots, moved.record.root] };
+  }
+  const current = before?.commonDir === commonDir && before.inode === now.inode && before.origin === now.origin;
+  if (!current || !fs.existsSync(before?.root ?? "")) {
+    writeVersioned(path.join(folder, RECORD), VERSION, { ...now, formerRoots: before?.formerRoots ?? [] });
+  }
+  return folder;
+}
+
+const claimed = new Map<string, string>();
+
+/** A path in the store's private folder. Worktrees share it, and it follows a repository that moves. */
+export function statePath(store: Store, ...parts: string[]): string {
+  if (store.kind === "personal") return memHome("projects", "personal", ...parts);
+  const key = memHome() + store.commonDir;
+  const folder = claimed.get(key) ?? claimFolder(store);
+  claimed.set(key, folder);
+  return path.join(folder, ...parts);
+}
+
+export const formerRoots = (store: Store): string[] => readRecord(statePath(store))?.formerRoots ?? [];
+
+/** The projects on this machine in which mem has run. `open` gives the store if it is still there. */
+export function knownProjects(): { name: string; commonDir: string; open(): Store | undefined }[] {
+  return allRecords().map(({ record: { name, commonDir, root } }) => ({
+    name,
+    commonDir,
+    open: () => storeIn(checkoutAt(root)),
+  }));
+}

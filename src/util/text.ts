@@ -1,0 +1,40 @@
+// biome-ignore-start lint/suspicious/noControlCharactersInRegex: these patterns exist to find control characters
+const ESCAPE_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)/g;
+const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+// biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above
+
+/** Removes escape sequences, control characters and direction overrides. Tabs and line feeds stay. */
+export const stripControls = (text: string): string => text.replace(ESCAPE_SEQUENCE, "").replace(CONTROL, "");
+
+export const toLf = (text: string): string => text.replace(/\r\n?/g, "\n");
+
+export const oneLine = (text: string): string => stripControls(text.replace(/[\s\x85]+/g, " ")).trim();
+
+/** The first `max` UTF-16 units at most, never half of a character. */
+export function head(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const last = text.charCodeAt(max - 1);
+  return text.slice(0, Math.max(0, last >= 0xd800 && last <= 0xdbff ? max - 1 : max));
+}
+
+/** Shortens to `max` with an ellipsis, at a word's end where one is near. */
+export function clip(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const cut = head(text, max - 1);
+  const space = cut.lastIndexOf(" ");
+  return `${(space > max * 0.7 ? cut.slice(0, space) : cut).trimEnd()}…`;
+}
+
+/** "1 memory", "2 memories", "3 traces". */
+export function count(n: number, noun: string, plural = `${noun.replace(/([^aeiou])y$/, "$1ie")}s`): string {
+  return `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} ${n === 1 ? noun : plural}`;
+}
+
+/** The local calendar day, as YYYY-MM-DD. */
+export function dayOf(date: Date = new Date()): string {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** A word that a POSIX shell reads back unchanged. */
+export const shellQuote = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

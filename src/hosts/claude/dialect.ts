@@ -1,7 +1,6 @@
 import { asObject, asString, asStrings, type JsonObject } from "../../util/json.ts";
-import type { Dialect, HookCall, HookEvent, ToolUse } from "../dialect.ts";
-
-const SOURCES = ["startup", "resume", "compact", "clear", "fork"] as const;
+import { contextOutput, readCommonFields } from "../common-dialect.ts";
+import type { Dialect, HookEvent, ToolUse } from "../dialect.ts";
 
 function readTool(payload: JsonObject): ToolUse {
   const input = asObject(payload.tool_input);
@@ -20,19 +19,15 @@ function eventName(event: HookEvent, payload: JsonObject): string {
   if (event === "session-start") return "SessionStart";
   if (event === "user-prompt-submit") return "UserPromptSubmit";
   // Claude Code drops context that carries another event's name.
-  return typeof payload.error === "string" ? "PostToolUseFailure" : "PostToolUse";
+  const failed = payload.hook_event_name === "PostToolUseFailure" || typeof payload.error === "string";
+  return failed ? "PostToolUseFailure" : "PostToolUse";
 }
 
 export const claudeDialect: Dialect = {
-  read: (payload, event): HookCall => ({
-    session: asString(payload.session_id),
-    cwd: asString(payload.cwd),
-    transcript: asString(payload.transcript_path),
-    source: SOURCES.find((source) => source === payload.source),
-    prompt: asString(payload.prompt) ?? asString(payload.user_prompt),
-    agent: asString(payload.agent_id),
+  read: (payload, event) => ({
+    ...readCommonFields(payload),
+    occasion: asString(event === "user-prompt-submit" ? payload.prompt_id : payload.tool_use_id),
     tool: event === "post-tool-use" ? readTool(payload) : undefined,
   }),
-  write: (additionalContext, event, payload) =>
-    JSON.stringify({ hookSpecificOutput: { hookEventName: eventName(event, payload), additionalContext } }),
+  write: (context, event, payload) => contextOutput(eventName(event, payload), context),
 };

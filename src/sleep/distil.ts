@@ -1,0 +1,35 @@
+import type { Trace } from "../trace/trace.ts";
+import { readByRules } from "./distillers/by-rules.ts";
+import { type DistilJob, type Distilled, firstTurn, type Reading } from "./distillers/job.ts";
+
+export type { DistilJob, Distilled };
+
+/** A trace is finished up to its first reading that has to be repeated. */
+function progressOf(job: DistilJob, readings: Reading[]): Pick<Distilled, "finished" | "pending"> {
+  const reached = new Map<Trace, number>();
+  const reasons = new Map<Trace, string>();
+  for (const { trace, upTo, pending } of readings) {
+    if (reasons.has(trace)) continue;
+    if (pending) reasons.set(trace, pending);
+    else if (upTo > firstTurn(job, trace)) reached.set(trace, Math.max(upTo, trace.slept));
+  }
+  return {
+    finished: Array.from(reached, ([trace, turns]) => ({ trace, turns })),
+    pending: Array.from(reasons, ([trace, reason]) => ({ trace, reason })),
+  };
+}
+
+/** Turns traces into verified lessons. Changes nothing but the reply cache and the exchange folder. */
+export async function distilTraces(job: DistilJob): Promise<Distilled> {
+  const readings = readByRules(job);
+  return {
+    lessons: readings.flatMap((reading) => reading.lessons ?? []),
+    completions: readings.flatMap((reading) => reading.completions ?? []),
+    unverified: readings.reduce((sum, reading) => sum + (reading.unverified ?? 0), 0),
+    ...progressOf(job, readings),
+    prompts: [...new Set(readings.flatMap((reading) => reading.prompt ?? []))],
+    used: [...new Set(readings.flatMap((reading) => reading.by ?? []))],
+    usage: { calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 },
+    warnings: [],
+  };
+}

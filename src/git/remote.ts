@@ -1,0 +1,126 @@
+// The only git commands that reach the network.
+import { MemError } from "../util/errors.ts";
+import { oneLine } from "../util/text.ts";
+import { type GitResult, git, runGit, tryGit } from "./run.ts";
+
+export interface Remote {
+  name: string;
+  /** As configured, not rewritten by `insteadOf`. It may hold a password: print it through `withoutLogin`. */
+  url: string;
+}
+
+const TIMEOUT_MS = 120_000;
+
+const config = (root: string, key: string): string | undefined =>
+  tryGit(root, ["config", "--get-all", key])?.split("\n")[0];
+
+/** `origin`, else the remote that git would push to, else the only one. */
+export function findRemote(root: string): Remote | undefined {
+  const names = git(root, ["remote"]).split("\n").filter(Boolean);
+  const current = tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"]);
+  const preferred = ["origin", config(root, "remote.pushDefault"), current && config(root, `branch.${current}.remote`)];
+  const name = preferred.find((wanted) => wanted && names.includes(wanted)) ?? (names.length === 1 ? names[0] : "");
+  const url = name && config(root, `remote.${name}.url`);
+  return name && url ? { name, url } : undefined;
+}
+
+/** The address that git really uses, after `insteadOf`. */
+export const expandedUrl = (root: string, remote: Remote): string =>
+  tryGit(root, ["remote", "get-url", "--", remote.name]) ?? remote.url;
+
+/** Text with the user name and password taken out of every URL in it. */
+export const withoutLogin = (text: string): string => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
+
+export const trackingRef = (remote: Remote, branch: string): string => `refs/remotes/${remote.name}/${branch}`;
+
+/** Without a terminal nobody can answer, so git, its credential manager and ssh must fail rather than ask. */
+function withoutPrompts(root: string): Record<string, string> {
+  if (process.stdin.isTTY && process.stderr.isTTY) return {};
+  const ownSsh = process.env.GIT_SSH_COMMAND || process.env.GIT_SSH || config(root, "core.sshCommand");
+  return {
+    GIT_TERMINAL_PROMPT: "0",
+    GCM_INTERACTIVE: "never",
+    ...(ownSsh
+      ? { SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force" }
+      : { GIT_SSH_COMMAND: "ssh -o BatchMode=yes -o ConnectTimeout=30" }),
+  };
+}
+
+const contact = (root: string, args: string[]): GitResult =>
+  runGit(root, args, { env: withoutPrompts(root), timeoutMs: TIMEOUT_MS });
+
+function causeOf({ stderr }: GitResult): string {
+  if (stderr.includes("ETIMEDOUT")) return `no answer within ${TIMEOUT_MS / 1000} seconds`;
+  const lines = stderr.split("\n").filter((line) => /\w/.test(line.replace(/^remote:/, "")));
+  const cause = lines.find((line) => !/^(warning:|hint:|To |From )/i.test(line)) ?? "git gave no reason";
+  return withoutLogin(oneLine(cause)).replace(/^((remote|fatal|error): )+/, "");
+}
+
+const unreachable = (remote: Remote, result: GitResult): MemError =>
+  new MemError({
+    code: "remote-unreachable",
+    message: `Could not reach ${remote.name} (${withoutLogin(remote.url)}): ${causeOf(result)}`,
+    hint: `Check that \`git fetch ${remote.name}\` works, then run this again.`,
+  });
+
+/** Updates the remote-tracking refs of these branches, and deletes those that the remote no longer has. */
+export function fetchBranches(root: string, remote: Remote, branches: string[]): void {
+  if (branches.length === 0) return;
+  const listed = contact(root, ["ls-remote", "--", remote.name, ...branches.map((name) => `refs/heads/${name}`)]);
+  if (!listed.ok) throw unreachable(remote, listed);
+  const lines = listed.stdout.toString().split("\n");
+  const present = branches.filter((name) => lines.some((line) => line.endsWith(`\trefs/heads/${name}`)));
+  for (const name of branches) {
+    if (!present.includes(name)) tryGit(root, ["update-ref", "-d", trackingRef(remote, name)]);
+  }
+  if (present.length === 0) return;
+
+  const quietly = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
+  const refspecs = present.map((name) => `+refs/heads/${name}:${trackingRef(remote, name)}`);
+  const fetched = contact(root, ["fetch", ...quietly, "--refmap=", "--", remote.name, ...refspecs]);
+  if (!fetched.ok) throw unreachable(remote, fetched);
+}
+
+/** Sets the remote's branch to `source` ("" deletes it), provided that it still stands at `expected`. */
+function pushWithLease(root: string, remote: Remote, branch: string, source: string, expected = ""): GitResult {
+  const ref = `refs/heads/${branch}`;
+  const nothingElse = ["--no-follow-tags", "--recurse-submodules=no"];
+  const lease = `--force-with-lease=${ref}:${expected}`;
+  const result = contact(root, ["push", "--porcelain", ...nothingElse, lease, "--", remote.name, `${source}:${ref}`]);
+  if (result.ok) return result;
+  if (result.stdout.includes("(stale info)")) {
+    throw new MemError({
+      code: "remote-moved",
+      message: `${branch} changed on ${remote.name} during this run, so it was left as it is there.`,
+      hint: "Run this again to take in the change.",
+    });
+  }
+  throw new MemError({
+    code: "push-failed",
+    message: `Could not push ${branch} to ${remote.name}: ${causeOf(result)}`,
+    hint: "The proposals are safe on your local branch. Put that right, then run this again.",
+  });
+}
+
+/**
+ * Pushes one branch, or the given commit as that branch. `expected` is where the remote's branch was last seen, and
+ * undefined when it had none. Gives what the server printed.
+ */
+export function pushBranch(
+  root: string,
+  remote: Remote,
+  branch: string,
+  expected: string | undefined,
+  commit = git(root, ["rev-parse", "--verify", `refs/heads/${branch}`]),
+): string {
+  const { stderr } = pushWithLease(root, remote, branch, commit, expected);
+  // A single-branch clone has no refspec by which git would record this itself.
+  tryGit(root, ["update-ref", trackingRef(remote, branch), commit]);
+  return withoutLogin(stderr);
+}
+
+export function deleteRemoteBranch(root: string, remote: Remote, branch: string, expected: string | undefined): void {
+  if (expected === undefined) return;
+  pushWithLease(root, remote, branch, "", expected);
+  tryGit(root, ["update-ref", "-d", trackingRef(remote, branch)]);
+}

@@ -9,6 +9,7 @@ import { decodeText } from "../util/files.ts";
 import { isObject, tryParseJson } from "../util/json.ts";
 import type { Hook, Outcome } from "./event.ts";
 import { appendLog, type LogEntry } from "./log.ts";
+import { recallForPrompt } from "./prompt.ts";
 
 function parseArguments(args: string[]): { event?: string; flags: Hook["flags"] } {
   const flags: Hook["flags"] = {};
@@ -22,6 +23,7 @@ function parseArguments(args: string[]): { event?: string; flags: Hook["flags"] 
 }
 
 async function handle(hook: Hook): Promise<Outcome> {
+  if (hook.event === "user-prompt-submit") return recallForPrompt(hook);
   return { note: `nothing handles ${hook.event}` };
 }
 

@@ -39,7 +39,7 @@ export const DISTILLER_SETTINGS = {
   "codex.model": agentModel("Codex"),
   "gemini.model": agentModel("Gemini CLI"),
   "opencode.model": agentModel("OpenCode"),
-  "anthropic-api.model": apiModel("anthropic-api", "claude-sonnet-4-5"),
+  "anthropic-api.model": apiModel("anthropic-api", "claude-sonnet-4-6"),
   "anthropic-api.url": apiUrl("anthropic-api", "https://api.anthropic.com"),
   "anthropic-api.keyEnv": keyEnv("anthropic-api", "ANTHROPIC_API_KEY"),
   "openai-api.model": apiModel("openai-api", "gpt-5"),

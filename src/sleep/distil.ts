@@ -21,7 +21,10 @@ function progressOf(job: DistilJob, readings: Reading[]): Pick<Distilled, "finis
 
 /** Turns traces into verified lessons. Changes nothing but the reply cache and the exchange folder. */
 export async function distilTraces(job: DistilJob): Promise<Distilled> {
-  const readings = readByRules(job);
+  const [first = "rules"] = job.distillers;
+  // The models' code and its schema library are loaded only by a run that needs them.
+  const read = first === "rules" ? readByRules : (await import("./distillers/by-models.ts")).readByModels;
+  const { readings, usage, warnings } = await read(job);
   return {
     lessons: readings.flatMap((reading) => reading.lessons ?? []),
     completions: readings.flatMap((reading) => reading.completions ?? []),
@@ -29,7 +32,7 @@ export async function distilTraces(job: DistilJob): Promise<Distilled> {
     ...progressOf(job, readings),
     prompts: [...new Set(readings.flatMap((reading) => reading.prompt ?? []))],
     used: [...new Set(readings.flatMap((reading) => reading.by ?? []))],
-    usage: { calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 },
-    warnings: [],
+    usage,
+    warnings,
   };
 }

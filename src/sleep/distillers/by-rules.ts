@@ -3,21 +3,23 @@ import { readTurns } from "../../trace/store.ts";
 import type { Trace, Turn } from "../../trace/trace.ts";
 import { describeError } from "../../util/errors.ts";
 import { verify } from "../verify.ts";
-import { concerns, type DistilJob, type Findings, firstTurn, isOpenTask, type Reading } from "./job.ts";
+import {
+  concerns,
+  type DistilJob,
+  type Findings,
+  firstTurn,
+  isOpenTask,
+  noUsage,
+  type Reading,
+  type Readings,
+  type Window,
+} from "./job.ts";
 import { distilByRules, finishedTasks } from "./rules/index.ts";
 
 /** Characters held at once. Nearly every trace fits in one window. */
 const WINDOW_SIZE = 4_000_000;
 const CONTEXT_TURNS = 100;
 const TURN_OVERHEAD = 200;
-
-/** Turns of one trace, of which those before `from` are context. */
-export interface Window {
-  turns: Turn[];
-  from: number;
-  /** The number of the trace's turns up to the window's end. */
-  upTo: number;
-}
 
 function* windowsOf(trace: Trace, start: number): Generator<Window> {
   let turns: Turn[] = [];
@@ -51,7 +53,7 @@ export function applyRules(root: string, trace: Trace, { turns, from }: Window, 
   return verify(claims, { root, trace, turns, from, shown: paths, tasks: paths });
 }
 
-export function readByRules(job: DistilJob): Reading[] {
+export function readByRules(job: DistilJob): Readings {
   const tasks = job.known.filter(isOpenTask);
   const readings: Reading[] = [];
   for (const [i, trace] of job.traces.entries()) {
@@ -64,5 +66,5 @@ export function readByRules(job: DistilJob): Reading[] {
     }
     job.onProgress?.(i + 1, job.traces.length);
   }
-  return readings;
+  return { readings, usage: noUsage(), warnings: [] };
 }

@@ -1,7 +1,7 @@
 import type { Settings } from "../../config/load.ts";
 import type { Store } from "../../store/locate.ts";
 import type { Memory } from "../../store/memory.ts";
-import type { Trace } from "../../trace/trace.ts";
+import type { Trace, Turn } from "../../trace/trace.ts";
 import type { Completion, Lesson } from "../lesson.ts";
 
 export interface DistilJob {
@@ -50,6 +50,14 @@ export interface Distilled extends Findings {
   warnings: string[];
 }
 
+/** Turns of one trace, of which those before `from` are context. */
+export interface Window {
+  turns: Turn[];
+  from: number;
+  /** The number of the trace's turns up to the window's end. */
+  upTo: number;
+}
+
 /** What came of one run of a trace's turns. */
 export interface Reading extends Partial<Findings> {
   trace: Trace;
@@ -62,6 +70,13 @@ export interface Reading extends Partial<Findings> {
   /** The prompt file that awaits a reply. */
   prompt?: string;
 }
+
+export interface Readings extends Pick<Distilled, "usage" | "warnings"> {
+  /** In the order of the traces and their turns. */
+  readings: Reading[];
+}
+
+export const noUsage = (): Usage => ({ calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 });
 
 export const firstTurn = (job: DistilJob, trace: Trace): number => (job.again ? 0 : trace.slept);
 

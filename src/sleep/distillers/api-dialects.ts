@@ -11,7 +11,7 @@ interface ApiDialect {
   keyHeaders(key: string): Record<string, string>;
   headers?: Record<string, string>;
   body(prompt: string, model: string): object;
-  read(response: JsonObject): Answer & { refusal?: string };
+  read(response: JsonObject): Answer;
 }
 
 const textOf = (blocks: JsonObject[]): string => blocks.map((block) => asString(block.text) ?? "").join("");

@@ -3,7 +3,7 @@ import type { Settings } from "../../config/load.ts";
 import { maskSecrets } from "../../trace/secrets.ts";
 import { API_DIALECTS, type ApiName } from "./api-dialects.ts";
 import { postJson } from "./http.ts";
-import { excerpt, type Model, ModelFailure } from "./model.ts";
+import type { Model } from "./model.ts";
 
 export const isApiName = (name: string): name is ApiName => Object.hasOwn(API_DIALECTS, name);
 
@@ -68,9 +68,7 @@ export function apiModel(name: ApiName, settings: Settings): Model {
         seconds: settings["sleep.timeoutSeconds"],
         key,
       });
-      const { refusal, ...answer } = dialect.read(response);
-      if (refusal) throw new ModelFailure(`the model refused (${excerpt(refusal)})`);
-      return answer;
+      return dialect.read(response);
     },
   };
 }

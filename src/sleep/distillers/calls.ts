@@ -1,5 +1,5 @@
 import { noUsage } from "./job.ts";
-import { type Model, ModelFailure } from "./model.ts";
+import { excerpt, type Model, ModelFailure } from "./model.ts";
 import { type Reply, readReply } from "./reply.ts";
 
 const MOST_FAILURES_IN_A_ROW = 3;
@@ -33,6 +33,7 @@ export class Calls {
       this.#failuresInARow.delete(model);
       this.usage.inputTokens += answer.inputTokens ?? 0;
       this.usage.outputTokens += answer.outputTokens ?? 0;
+      if (answer.refusal) return this.#failed(model, `the model refused (${excerpt(answer.refusal)})`);
       const reply = readReply(answer.text);
       if (answer.cutOff) reply.fault = "the reply is cut off; lower sleep.stretchSize if this recurs";
       const isUseless = reply.fault && reply.candidates.length + reply.finished.length === 0;

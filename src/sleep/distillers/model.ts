@@ -7,6 +7,8 @@ export interface Answer {
   text: string;
   /** The model ran out of room. */
   cutOff?: boolean;
+  /** The reason that it gave for declining. */
+  refusal?: string;
   inputTokens?: number;
   outputTokens?: number;
 }

@@ -1,0 +1,98 @@
+import path from "node:path";
+import type { RawTurn, TranscriptFormat } from "../../trace/format.ts";
+import { answersIn, closeCall, describeCall, type OpenCalls, openCall, textOf } from "../../trace/tool-call.ts";
+import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json.ts";
+import { enqueue, flush, isNew, type Queue, typedText } from "./transcript-prompts.ts";
+
+interface State {
+  calls: OpenCalls;
+  queue: Queue;
+  /** A row of the main conversation was seen. Old versions put subagents' rows in the same file. */
+  main?: boolean;
+}
+
+const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
+const REJECTED = /^(?:The user doesn't want to (?:proceed with|take) this|Permission for this tool use was denied)/;
+const REASON = /the user said:\s*/;
+
+const blocksOf = (content: unknown): JsonObject[] =>
+  typeof content === "string" ? [{ type: "text", text: content }] : asArray(content).filter(isObject);
+
+function assistantTurns(message: JsonObject, state: State): RawTurn[] {
+  if (message.model === "<synthetic>") return [];
+  return blocksOf(message.content).flatMap((block): RawTurn[] => {
+    if (block.type === "text") return [{ role: "assistant", text: asString(block.text) ?? "" }];
+    if (block.type === "tool_use") {
+      openCall(state.calls, asString(block.id) ?? "", describeCall(asString(block.name) ?? "tool", block.input));
+    }
+    return [];
+  });
+}
+
+function resultTurns(block: JsonObject, state: State): RawTurn[] {
+  const call = closeCall(state.calls, asString(block.tool_use_id));
+  const text = textOf(block.content);
+  const failed = block.is_error === true;
+  // Only the host sets `is_error` and names the tool, so a command's output cannot pass for the person's words.
+  if (failed && REJECTED.test(text)) {
+    const reason = REASON.exec(text);
+    const words = reason ? text.slice(reason.index + reason[0].length).split("\n\nNote: The user's next")[0] : "";
+    return words ? [{ role: "user", text: words, via: "rejection" }] : [];
+  }
+  if (!call || call.tool === "AskUserQuestion") {
+    const answers = answersIn(text);
+    if (answers.length > 0 || call) return answers;
+  }
+  return [{ role: "tool", tool: "tool", ...call, failed, text: text.replace(/<\/?tool_use_error>/g, "") }];
+}
+
+function promptTurns(content: unknown, state: State): RawTurn[] {
+  const blocks = blocksOf(content).map((block) => (block.type === "text" ? typedText(asString(block.text) ?? "") : ""));
+  const text = blocks.filter(Boolean).join("\n");
+  return text && isNew(state.queue, text) ? [{ role: "user", text }] : [];
+}
+
+function userTurns(row: JsonObject, state: State): RawTurn[] {
+  const { content } = asObject(row.message);
+  const results = blocksOf(content).filter((block) => block.type === "tool_result");
+  const origin = asObject(row.origin).kind ?? "human";
+  const isHosts = row.isMeta || row.isCompactSummary || row.isVisibleInTranscriptOnly || row.planContent;
+  const prompts = isHosts || origin !== "human" ? [] : promptTurns(content, state);
+  return [...results.flatMap((block) => resultTurns(block, state)), ...prompts];
+}
+
+function rowTurns(row: JsonObject, state: State): RawTurn[] {
+  if (row.type === "user") return userTurns(row, state);
+  if (row.type === "assistant") return row.isApiErrorMessage ? [] : assistantTurns(asObject(row.message), state);
+  const { type, commandMode = "prompt", prompt, isMeta } = asObject(row.attachment);
+  return type === "queued_command" && commandMode === "prompt" && !isMeta ? promptTurns(prompt, state) : [];
+}
+
+export const claudeFormat: TranscriptFormat<State> = {
+  identify(row, file) {
+    if ((row.type !== "user" && row.type !== "assistant") || !isObject(row.message)) return undefined;
+    const cwd = asString(row.cwd);
+    if (row.isSidechain === true)
+      return { session: asStrings([row.sessionId, row.agentId ?? row.uuid]).join("/"), cwd, subagent: true };
+    // In old versions, a resumed session's file opens with rows that name the earlier session.
+    return { session: SESSION_FILE.exec(path.basename(file))?.[1] ?? asString(row.sessionId), cwd };
+  },
+
+  start: () => ({ calls: [], queue: { waiting: [], told: [] } }),
+
+  parse(row, state) {
+    const at = asString(row.timestamp);
+    if (row.type === "queue-operation") {
+      if (row.operation === "enqueue") enqueue(state.queue, textOf(row.content), at);
+      // The person took them back to edit them.
+      if (row.operation === "popAll") state.queue.waiting = [];
+      return row.operation === "remove" ? flush(state.queue, at) : [];
+    }
+    if (row.isSidechain === true && state.main) return [];
+    const queued = row.type === "assistant" ? flush(state.queue, at) : [];
+    const turns = rowTurns(row, state);
+    if (turns.length > 0 && row.isSidechain !== true) state.main = true;
+    const uuid = asString(row.uuid);
+    return [...queued, ...turns.map((turn, i) => ({ ...turn, at, id: uuid && `${uuid} ${at} ${i}` }))];
+  },
+};

@@ -1,0 +1,61 @@
+// `opencode export` gives `{info, messages}`, and the plugin gives the messages alone. Each is `{info, parts}`.
+import type { RawTurn, TranscriptFormat } from "../../trace/format.ts";
+import { answersIn, describeCall } from "../../trace/tool-call.ts";
+import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json.ts";
+
+const REJECTED = /^(?:Error: )?The user (?:rejected permission|dismissed)/;
+const FEEDBACK = "with the following feedback: ";
+
+/** A slash command expands into the user's text with no flag. Its shape tells it: a markdown page with sections. */
+const isExpandedCommand = (text: string): boolean =>
+  text.length > 400 && text.startsWith("# ") && text.includes("\n## ");
+
+function toolTurns(part: JsonObject): RawTurn[] {
+  const state = asObject(part.state);
+  if (state.status !== "completed" && state.status !== "error") return [];
+  const tool = asString(part.tool) ?? "tool";
+  const metadata = asObject(state.metadata);
+  const error = asString(state.error) ?? "";
+  if (REJECTED.test(error)) return [{ role: "user", via: "rejection", text: error.split(FEEDBACK)[1] ?? "" }];
+  if (tool === "question") return answersIn(asString(state.output) ?? "");
+  const text = asStrings([state.error, state.output, metadata.output])[0] ?? "";
+  const failed = state.status === "error" || Boolean(metadata.exit);
+  return [{ role: "tool", ...describeCall(tool, state.input), text, failed }];
+}
+
+function textTurns(role: unknown, part: JsonObject): RawTurn[] {
+  const text = asString(part.text) ?? "";
+  if (part.type !== "text" || part.synthetic || part.ignored) return [];
+  if (role === "assistant") return [{ role, text }];
+  return role === "user" && !isExpandedCommand(text) ? [{ role, text }] : [];
+}
+
+export const opencodeFormat: TranscriptFormat<null> = {
+  identify(row) {
+    if (!isObject(row.info) || !Array.isArray(row.messages ?? row.parts)) return undefined;
+    const { info } = row;
+    if (row.parts) return { session: asString(info.sessionID) };
+    return { session: asString(info.id), cwd: asString(info.directory), subagent: Boolean(info.parentID) };
+  },
+
+  rowsOf: (document) => (Array.isArray(document) ? document : [document, ...asArray(asObject(document).messages)]),
+
+  start: () => null,
+
+  parse(row) {
+    const info = asObject(row.info);
+    if (info.summary === true) return [];
+    const { created } = asObject(info.time);
+    const at = typeof created === "number" ? (new Date(created).toJSON() ?? undefined) : undefined;
+    // A fork gives its copies new ids and keeps their times.
+    const message = at ?? asString(info.id);
+    return asArray(row.parts)
+      .filter(isObject)
+      .flatMap((part) => {
+        const isStreaming = isObject(part.time) && part.time.end === undefined && info.role === "assistant";
+        const turns = part.type === "tool" ? toolTurns(part) : isStreaming ? [] : textTurns(info.role, part);
+        const call = asString(part.callID ?? (part.type === "tool" ? part.id : "")) ?? "";
+        return turns.map((turn, i) => ({ ...turn, at, id: message && `${message} ${call} ${i}` }));
+      });
+  },
+};

@@ -1,0 +1,40 @@
+import type { JsonObject } from "../util/json.ts";
+import type { Turn } from "./trace.ts";
+
+/** A turn as a parser finds it: not yet masked or clipped. */
+export type RawTurn = Turn & {
+  /** The host's name for the message or call. It is the same in every copy, and unique on this machine. */
+  id?: string;
+  /** What the turn shares with a few others and with all its copies, where that is not the hour of `at`. */
+  group?: string;
+};
+
+/** What a transcript says of itself. */
+export interface Identity {
+  session?: string;
+  cwd?: string;
+  /** Stands in for `cwd` in Gemini CLI: the SHA-256 of the project's folder. */
+  cwdHash?: string;
+  /** A subagent's transcript, in which the prompts are another agent's words. */
+  subagent?: boolean;
+}
+
+/** How one host writes conversations down. A transcript is a series of rows: lines of JSON, or a document's items. */
+export interface TranscriptFormat<State = unknown> {
+  /** Undefined for a row that does not show the file to be this host's. */
+  identify(row: JsonObject, file: string): Identity | undefined;
+  /** The rows of a transcript that is one JSON document. */
+  rowsOf?(document: unknown): unknown[];
+  /** Drops the rows that a later one replaces. */
+  latest?(rows: JsonObject[]): JsonObject[];
+  /** What the parser carries from row to row. It is saved as JSON between captures, so it must stay small. */
+  start(): State;
+  parse(row: JsonObject, state: State): RawTurn[];
+}
+
+/** Where one host keeps its transcripts. */
+export interface TranscriptFolder {
+  usualRoot(): string;
+  /** The files that may be of sessions run in or below one of `folders`. `cwd` is given where only the path tells it. */
+  list(root: string, folders: string[]): { file: string; cwd?: string }[];
+}

@@ -1,0 +1,68 @@
+import fs from "node:fs";
+import { decodeText } from "../util/files.ts";
+
+/** Room for a few pasted images. */
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
+
+export interface Line {
+  /** Undefined for a line over the limit. */
+  text: string | undefined;
+  /** The offset of the next line. */
+  end: number;
+  /** Whether a line feed ends it. */
+  whole: boolean;
+}
+
+export function readBytes(descriptor: number, from: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, length, from));
+}
+
+function encodingOf(descriptor: number): { feed: Buffer; decode(bytes: Buffer): string } {
+  const mark = readBytes(descriptor, 0, 2).toString("hex");
+  if (mark !== "fffe" && mark !== "feff") return { feed: Buffer.of(10), decode: decodeText };
+  const decoder = new TextDecoder(mark === "fffe" ? "utf-16le" : "utf-16be");
+  return { feed: mark === "fffe" ? Buffer.of(10, 0) : Buffer.of(0, 10), decode: (bytes) => decoder.decode(bytes) };
+}
+
+function nextFeed(chunk: Buffer, feed: Buffer, from: number): number {
+  if (feed.length === 1) return chunk.indexOf(10, from);
+  let index = chunk.indexOf(feed, from);
+  // In UTF-16, the same two bytes also occur across two characters.
+  while (index % 2 === 1) index = chunk.indexOf(feed, index + 1);
+  return index;
+}
+
+/** Streams a file's lines from a byte offset, in any encoding that `decodeText` knows. */
+export function* readLines(file: string, from = 0): Generator<Line> {
+  const descriptor = fs.openSync(file, "r");
+  try {
+    const { feed, decode } = encodingOf(descriptor);
+    let pieces: Buffer[] = [];
+    let lineStart = from;
+    let position = from;
+    const finish = (last: Buffer, end: number, whole: boolean): Line => {
+      const fits = end - lineStart <= MAX_LINE_BYTES;
+      const text = fits ? decode(pieces.length ? Buffer.concat([...pieces, last]) : last) : undefined;
+      pieces = [];
+      lineStart = end;
+      return { text, end, whole };
+    };
+    for (;;) {
+      const read = readBytes(descriptor, position, CHUNK_BYTES);
+      const chunk = read.subarray(0, read.length - (read.length % feed.length));
+      if (chunk.length === 0) break;
+      let start = 0;
+      for (let index = nextFeed(chunk, feed, 0); index >= 0; index = nextFeed(chunk, feed, start)) {
+        yield finish(chunk.subarray(start, index), position + index + feed.length, true);
+        start = index + feed.length;
+      }
+      position += chunk.length;
+      if (position - lineStart <= MAX_LINE_BYTES) pieces.push(chunk.subarray(start));
+    }
+    if (position > lineStart) yield finish(Buffer.alloc(0), position, false);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

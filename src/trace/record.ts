@@ -1,0 +1,81 @@
+// A trace is a folder, `traces/<id>/`:
+//   turns.jsonl  a header, then a turn on each line; only ever appended to
+//   trace.json   how much of turns.jsonl counts, and where capture stopped. Replacing it commits an append.
+//   slept.json   written by sleep alone
+//   ended        there once the session has ended
+// Each has one kind of writer, so only an append needs the lock.
+import path from "node:path";
+import type { HostId } from "../hosts/names.ts";
+import type { Store } from "../store/locate.ts";
+import { statePath } from "../store/state.ts";
+import { errorCode } from "../util/errors.ts";
+import { shortHash } from "../util/hash.ts";
+import type { JsonObject } from "../util/json.ts";
+import { readVersioned } from "../util/versioned.ts";
+import type { Trace } from "./trace.ts";
+
+export const TRACE_VERSION = 1;
+
+export interface Session {
+  host: HostId;
+  session: string;
+}
+
+/** Where capture stopped in one transcript file. */
+export interface Cursor {
+  file: string;
+  offset: number;
+  /** A hash of the bytes before `offset`, which tells a file that grew from one that was rewritten. */
+  anchor: string;
+  rows: number;
+  subagent?: boolean;
+  /** The parser's own. */
+  state: unknown;
+}
+
+export interface TraceRecord extends Omit<Trace, "file" | "slept" | "ended"> {
+  /** The committed length of turns.jsonl. */
+  bytes: number;
+  cursor?: Cursor;
+  /** The keys of the latest turns, since hosts write some things twice. */
+  recent: string[];
+  /** Hooks report its tool calls, so those of its transcript would be repeats. */
+  toolsFromHooks?: boolean;
+}
+
+export function traceFiles(store: Store, id: string) {
+  const folder = statePath(store, "traces", id);
+  return {
+    folder,
+    turns: path.join(folder, "turns.jsonl"),
+    record: path.join(folder, "trace.json"),
+    slept: path.join(folder, "slept.json"),
+    ended: path.join(folder, "ended"),
+    lock: path.join(folder, "lock"),
+    results: path.join(folder, "results"),
+  };
+}
+
+/** A damaged file reads as absent, and is made again from the transcript. A newer one is refused. */
+export function readIfIntact(file: string): JsonObject | undefined {
+  try {
+    return readVersioned(file, TRACE_VERSION);
+  } catch (error) {
+    if (errorCode(error) === "bad-json") return undefined;
+    throw error;
+  }
+}
+
+export function readRecord(store: Store, id: string): TraceRecord | undefined {
+  const record = readIfIntact(traceFiles(store, id).record);
+  return record?.id === id ? (record as unknown as TraceRecord) : undefined;
+}
+
+export const sessionKey = ({ host, session }: Session): string => shortHash(`${host} ${session}`);
+
+export function traceIdOf(store: Store, session: Session): string {
+  const key = sessionKey(session);
+  const holder = readRecord(store, key.slice(0, 8));
+  // Eight digits collide once in some tens of thousands of sessions.
+  return holder && sessionKey(holder) !== key ? key.slice(8) : key.slice(0, 8);
+}

@@ -1,0 +1,73 @@
+import { isObject, type JsonObject, tryParseJson } from "../util/json.ts";
+import { readLines } from "./lines.ts";
+
+export const MAX_DEPTH = 1000;
+const BATCH_BYTES = 1024 * 1024;
+const MAX_SEAMS = 4;
+
+/** Deep nesting costs JSON.parse a hundred times its size in memory. In a short text that does not matter. */
+function isTooDeep(json: string): boolean {
+  if (json.length < 64 * 1024) return false;
+  let depth = 0;
+  for (let i = 0; i < json.length && depth <= MAX_DEPTH; i++) {
+    const character = json[i];
+    if (character === '"') i = endOfString(json, i);
+    else if (character === "{" || character === "[") depth++;
+    else if (character === "}" || character === "]") depth--;
+  }
+  return depth > MAX_DEPTH;
+}
+
+function endOfString(json: string, start: number): number {
+  for (let quote = json.indexOf('"', start + 1); quote >= 0; quote = json.indexOf('"', quote + 1)) {
+    let slashes = 0;
+    while (json[quote - 1 - slashes] === "\\") slashes++;
+    if (slashes % 2 === 0) return quote;
+  }
+  return json.length;
+}
+
+export const parseJson = (json: string): unknown => (isTooDeep(json) ? undefined : tryParseJson(json));
+
+/** The rows on one line: one, or several where a host left out a line feed. None when it is damaged. */
+export function rowsOnLine(line: string): JsonObject[] {
+  if (!/^\s*\{/.test(line)) return [];
+  const row = parseJson(line);
+  if (isObject(row)) return [row];
+  const rows: JsonObject[] = [];
+  let start = 0;
+  let seam = line.indexOf('}{"');
+  for (let tries = 0; seam >= 0 && tries < MAX_SEAMS; tries++, seam = line.indexOf('}{"', seam + 1)) {
+    const first = parseJson(line.slice(start, seam + 1));
+    if (!isObject(first)) continue;
+    rows.push(first);
+    start = seam + 1;
+  }
+  return start === 0 ? [] : [...rows, parseJson(line.slice(start))].filter(isObject);
+}
+
+export interface Batch {
+  rows: JsonObject[];
+  /** The offset to go on from. */
+  end: number;
+  /** Lines that were damaged, too long or too deep. */
+  unreadable: number;
+}
+
+/** A file's rows from an offset, about a megabyte at a time. A half-written last line is left for later. */
+export function* readBatches(file: string, from: number): Generator<Batch> {
+  let start = from;
+  let batch: Batch = { rows: [], end: from, unreadable: 0 };
+  for (const { text, end, whole } of readLines(file, from)) {
+    const rows = text === undefined ? [] : rowsOnLine(text);
+    if (!whole && rows.length === 0) break;
+    if (rows.length === 0 && text?.trim() !== "") batch.unreadable++;
+    batch.rows.push(...rows);
+    batch.end = end;
+    if (end - start < BATCH_BYTES) continue;
+    yield batch;
+    start = end;
+    batch = { rows: [], end, unreadable: 0 };
+  }
+  yield batch;
+}

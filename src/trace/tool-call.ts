@@ -1,0 +1,83 @@
+// What the hosts' tool calls have in common.
+import { asArray, asObject, asString, asStrings, tryParseJson } from "../util/json.ts";
+import type { RawTurn } from "./format.ts";
+import type { ToolTurn } from "./trace.ts";
+
+export type Call = Pick<ToolTurn, "tool" | "command" | "files" | "edits">;
+
+const EDITORS =
+  /^(?:(?:multi|notebook)?edit|write|write_?file|edit_?file|(?:str_?|search_)?replace|(?:apply_?)?patch|delete)$/i;
+const SEARCHERS = /^(?:grep|rg|glob|ls|list|grep_search|search_file_content|list_directory)$/i;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const MAX_FILES = 50;
+
+export const isEditor = (tool: string): boolean => EDITORS.test(tool);
+
+/** A command line, or the script in an argument list such as `["bash", "-lc", "ls"]`. */
+export function commandOf(value: unknown): string | undefined {
+  if (!Array.isArray(value)) return asString(value);
+  const words = asStrings(value);
+  return words.length === 3 && /^-l?c$|^-Command$/.test(words[1] ?? "") ? words[2] : words.join(" ");
+}
+
+/** `input` is an object, its JSON, or the text of a patch. */
+export function describeCall(tool: string, input: unknown): Call {
+  const fields = asObject(typeof input === "string" ? tryParseJson(input) : input);
+  const edits = isEditor(tool);
+  const patch = edits ? (asStrings([fields.patchText, fields.patch, fields.input, input])[0] ?? "") : "";
+  const path = asString(fields.path);
+  const files = asStrings([
+    fields.file_path,
+    fields.filePath,
+    fields.notebook_path,
+    fields.absolute_path,
+    fields.target_file,
+    // A search's path is most often a folder.
+    SEARCHERS.test(tool) && !/\.\w+$/.test(path ?? "") ? undefined : path,
+    ...[...patch.matchAll(PATCHED_FILE)].map((match) => match[1]),
+  ]);
+  return { tool, command: commandOf(fields.command ?? fields.cmd), files: files.slice(0, MAX_FILES), edits };
+}
+
+/** A string, or the text of a list of blocks. */
+export const textOf = (content: unknown): string =>
+  asString(content) ?? asStrings(asArray(content).map((block) => asObject(block).text)).join("\n");
+
+const MAX_OPEN_CALLS = 100;
+
+/** Calls that await their results, oldest first. One that never gets a result is dropped in the end. */
+export type OpenCalls = { id: string; call: Call }[];
+
+export function openCall(calls: OpenCalls, id: string, call: Call): void {
+  if (calls.push({ id, call }) > MAX_OPEN_CALLS) calls.shift();
+}
+
+export function closeCall(calls: OpenCalls, id: string | undefined): Call | undefined {
+  const index = calls.findIndex((open) => open.id === id);
+  return index < 0 ? undefined : calls.splice(index, 1)[0]?.call;
+}
+
+const ANSWERS = /^(?:User has answered your questions|Your questions have been answered): "/;
+
+/** The person's words in the result of a question tool: `"question"="answer"` pairs, some with notes. */
+export function answersIn(result: string): RawTurn[] {
+  const opening = ANSWERS.exec(result)?.[0];
+  if (!opening) return [];
+  const end = result.lastIndexOf(". You can now continue");
+  const pieces = result.slice(opening.length, end < 0 ? undefined : end).split('"="');
+  let question = pieces[0] ?? "";
+  return pieces.slice(1).map((piece, i): RawTurn => {
+    const next = i < pieces.length - 2 ? startOfNextQuestion(piece) : piece.length;
+    const [chosen = "", notes] = piece.slice(0, next).split(" user notes: ");
+    const answer = (chosen.split('" selected preview:')[0] ?? "").replace(/"$/, "");
+    const text = notes && notes !== answer ? `${answer}\n${notes}` : answer;
+    const turn: RawTurn = { role: "user", text, via: "answer", question };
+    question = piece.slice(next + ', "'.length);
+    return turn;
+  });
+}
+
+function startOfNextQuestion(piece: string): number {
+  const afterQuote = piece.indexOf('", "');
+  return afterQuote >= 0 ? afterQuote + 1 : Math.max(0, piece.lastIndexOf(', "'));
+}

@@ -1,0 +1,101 @@
+// Finds out whose transcript a file is, from its contents.
+import fs from "node:fs";
+import { HOST_IDS, type HostId } from "../hosts/names.ts";
+import { FORMATS } from "../hosts/transcripts.ts";
+import { MemError } from "../util/errors.ts";
+import { readText } from "../util/files.ts";
+import { shortHash } from "../util/hash.ts";
+import { isObject, type JsonObject } from "../util/json.ts";
+import type { Identity } from "./format.ts";
+import { readLines } from "./lines.ts";
+import { MAX_DEPTH, parseJson, rowsOnLine } from "./rows.ts";
+
+/** A transcript that is one JSON document has to be parsed whole. */
+export const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
+/** Many files open with rows that are no messages. */
+const MAX_OPENING_LINES = 2000;
+
+export interface Transcript extends Identity {
+  host: HostId;
+  session: string;
+  /** Absent for a conversation that a host handed over. */
+  file?: string;
+  /** All its rows, unless it is a file of lines, which is streamed. */
+  rows?: JsonObject[];
+}
+
+const unreadable = (file: string, cause: string, hint: string): MemError =>
+  new MemError({ code: "not-a-transcript", message: `${file} ${cause}.`, hint });
+
+const notATranscript = (file: string): MemError =>
+  unreadable(
+    file,
+    "is not a transcript of Claude Code, Codex, Gemini CLI, OpenCode or Cursor",
+    "Give a session file, such as one under ~/.claude/projects or ~/.codex/sessions.",
+  );
+
+function identify(rows: Iterable<JsonObject>, file: string, hosts: HostId[]): Transcript | undefined {
+  for (const row of rows) {
+    for (const host of hosts) {
+      const identity = FORMATS[host].identify(row, file);
+      if (identity) return { ...identity, host, session: identity.session || shortHash(JSON.stringify(row, flatten)) };
+    }
+  }
+  return undefined;
+}
+
+/** Keeps a message's own fields and text, so that naming a session by its first row never recurses deeply. */
+const flatten = ["uuid", "id", "timestamp", "message", "content", "text"];
+
+/** A conversation that is already parsed. */
+export function openDocument(document: unknown, file = ""): Transcript | undefined {
+  for (const host of HOST_IDS) {
+    const rows = FORMATS[host].rowsOf?.(document).filter(isObject) ?? [];
+    const transcript = identify(rows.slice(0, 1), file, [host]);
+    if (transcript) return { ...transcript, rows };
+  }
+  return undefined;
+}
+
+function readDocument(file: string, maxBytes: number): Transcript | undefined {
+  if (fs.statSync(file).size > maxBytes) {
+    throw unreadable(file, `is one JSON document of over ${maxBytes / 2 ** 20} MB`, "Export a shorter session.");
+  }
+  const document = parseJson(readText(file));
+  if (document !== undefined) return openDocument(document, file);
+  throw unreadable(
+    file,
+    `is not complete JSON, or is nested over ${MAX_DEPTH} deep`,
+    "If it is still being written, try again. Otherwise export the session again.",
+  );
+}
+
+function* openingRows(file: string): Generator<JsonObject> {
+  let lines = 0;
+  for (const { text = "" } of readLines(file)) {
+    if (++lines > MAX_OPENING_LINES) return;
+    yield* rowsOnLine(text);
+  }
+}
+
+/** Whether its first line opens a document, or is a whole one. */
+function isDocument(file: string): boolean {
+  for (const { text, whole } of readLines(file)) {
+    if (text === undefined) return !whole;
+    const line = text.trim();
+    if (line)
+      return (
+        line === "{" ||
+        line.startsWith("[") ||
+        (line.startsWith("{") && /"messages": ?\[/.test(line) && !rowsOnLine(line)[0]?.type)
+      );
+  }
+  return false;
+}
+
+export function openTranscript(file: string, maxDocumentBytes = MAX_DOCUMENT_BYTES): Transcript {
+  const document = isDocument(file) ? readDocument(file, maxDocumentBytes) : undefined;
+  const transcript = document ?? identify(openingRows(file), file, HOST_IDS);
+  if (!transcript) throw notATranscript(file);
+  return { ...transcript, file };
+}

@@ -1,0 +1,21 @@
+import path from "node:path";
+import { linkReader } from "../store/links.ts";
+import type { Store } from "../store/locate.ts";
+import type { Memory, Problem } from "../store/memory.ts";
+import { clip } from "../util/text.ts";
+import { isLinkedOutside, isSpelledOutside } from "./inside.ts";
+
+/** The links of `chosen` that lead nowhere, or out of the repository. */
+export function checkLinks(store: Store, memories: Memory[], chosen: Memory[]): Problem[] {
+  return chosen.flatMap(linkReader(store, memories)).flatMap(({ from, line, kind, target, to, broken }) => {
+    if (to) return [];
+    const written = kind === "wikilink" ? `[[${clip(target, 200)}]]` : `the link to ${clip(target, 200)}`;
+    const file = path.posix.join(target.startsWith("/") ? "." : path.posix.dirname(from), target);
+    if (isSpelledOutside(file) || isLinkedOutside(store.root, file)) {
+      return { path: from, line, code: "outside-repository", message: `${written} leads outside the repository` };
+    }
+    return broken
+      ? { path: from, line, code: "dead-link", message: `${written} leads nowhere; correct or remove it` }
+      : [];
+  });
+}

@@ -1,0 +1,71 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { annotation } from "../../check/annotation.ts";
+import { checkStore, PROBLEM_CODES } from "../../check/check.ts";
+import { requirePlace } from "../../store/locate.ts";
+import { MemError } from "../../util/errors.ts";
+import { toPosix } from "../../util/files.ts";
+import { count, oneLine } from "../../util/text.ts";
+import { examples, JSON_OPTION, PERSONAL_OPTION, whereabouts } from "../context.ts";
+import { bold, dim, note, openablePath, print, printJson } from "../output.ts";
+
+interface Options {
+  json?: boolean;
+  github?: boolean;
+  ignore?: string[];
+}
+
+function codesArgument(value: string, earlier: string[] = []): string[] {
+  const codes = value.split(",").map((code) => code.trim());
+  if (codes.every((code) => PROBLEM_CODES.includes(code))) return [...earlier, ...codes];
+  throw new InvalidArgumentError(`The codes are ${PROBLEM_CODES.join(", ")}.`);
+}
+
+/** A path as typed, from here or from the repository's top, as a path in the repository. */
+function inRepository(root: string, typed: string): string {
+  const file = [path.resolve(typed), path.resolve(root, typed)].find((at) =>
+    fs.lstatSync(at, { throwIfNoEntry: false }),
+  );
+  if (!file) throw new MemError({ code: "not-found", message: `There is no ${typed}.`, hint: "Check the path." });
+  return toPosix(path.relative(root, path.join(fs.realpathSync.native(path.dirname(file)), path.basename(file))));
+}
+
+function chooser(root: string, typed: string[]): (file: string) => boolean {
+  const paths = new Set(typed.map((entry) => inRepository(root, entry) || "."));
+  const isChosen = (file: string): boolean => paths.has(file) || (file !== "." && isChosen(path.posix.dirname(file)));
+  return typed.length ? isChosen : () => true;
+}
+
+function run(paths: string[], options: Options, command: Command): void {
+  // Not `openContext`: a broken mem.json is a finding here, and no reason to stop.
+  const place = requirePlace(whereabouts(command));
+  const { root } = place.store;
+  const { checked, problems: all } = checkStore(place, chooser(root, paths));
+  const problems = all.filter(({ code }) => !options.ignore?.includes(code));
+  if (problems.length) process.exitCode = 1;
+  if (options.json) {
+    printJson({ checked, problems });
+    return;
+  }
+  for (const problem of problems) {
+    const { path: file, line, message, code } = problem;
+    print(`${bold(`${oneLine(openablePath(root, file))}:${line}:`)} ${message} ${dim(`[${code}]`)}`);
+    if (options.github || process.env.GITHUB_ACTIONS === "true") print(annotation(problem));
+  }
+  const summary = `Checked ${count(checked, "memory")}: ${problems.length ? count(problems.length, "problem") : "no problems"}.`;
+  (problems.length ? note : print)(summary);
+}
+
+export function register(program: Command): void {
+  program
+    .command("check")
+    .description("find broken, duplicate or unsafe memories; exits 1 if there are any")
+    .argument("[paths...]", "report only on these files or folders")
+    .option("--ignore <codes>", "leave out these kinds of finding, separated by commas", codesArgument)
+    .option("--github", "also print GitHub annotations (the default in GitHub Actions)")
+    .option(...JSON_OPTION)
+    .option(...PERSONAL_OPTION)
+    .addHelpText(...examples("mem check", "mem check memories/fix", "mem check --ignore near-duplicate,dead-file"))
+    .action(run);
+}

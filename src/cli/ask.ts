@@ -42,11 +42,20 @@ export async function confirm(question: string, usual: boolean): Promise<boolean
 /** Opens a file in the user's editor and waits for it to close. */
 export function openEditor(file: string): void {
   const windows = process.platform === "win32";
-  const editor = process.env.VISUAL || process.env.EDITOR || (windows ? "notepad" : "vi");
+  const chosen = process.env.VISUAL || process.env.EDITOR;
+  if (!chosen && !isInteractive()) {
+    throw new MemError({
+      code: "no-terminal",
+      message: "There is no terminal to open an editor in.",
+      hint: `Set EDITOR, or open the file yourself: ${file}`,
+    });
+  }
+  const editor = chosen || (windows ? "notepad" : "vi");
   // Through a shell, as git does, because the variable may hold arguments: `code --wait`.
   const { status } = spawnSync(`${editor} ${windows ? `"${file}"` : shellQuote(file)}`, {
     shell: true,
-    stdio: "inherit",
+    // What the editor prints must not mix with a result that is piped on.
+    stdio: ["inherit", process.stdout.isTTY ? "inherit" : process.stderr, "inherit"],
   });
   if (status === 0) return;
   throw new MemError({

@@ -27,9 +27,8 @@ export const cyan = styled(36, 39);
 /** Styled text as a stream can show it. */
 export function forStream(stream: NodeJS.WriteStream, text: string): string {
   const colour = hasColour(stream);
-  return stripControls(text).replace(MARKS, (found) =>
-    colour ? `\x1b[${STYLE_CODES[found.charCodeAt(0) - FIRST_MARK]}m` : "",
-  );
+  const sequence = (found: string): string => (colour ? `\x1b[${STYLE_CODES[found.charCodeAt(0) - FIRST_MARK]}m` : "");
+  return text.replace(/[^\ufdd0-\ufdd7]+/g, stripControls).replace(MARKS, sequence);
 }
 
 /** A result, on stdout. */
@@ -39,7 +38,7 @@ export function print(text = ""): void {
 
 export function printJson(value: object): void {
   const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f]/g, escapeUnit)}\n`);
+  process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escapeUnit)}\n`);
 }
 
 /** A remark beside the result, on stderr. */

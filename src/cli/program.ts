@@ -32,10 +32,11 @@ export async function createProgram(only?: string): Promise<Command> {
     .exitOverride()
     .addHelpText(...examples("mem init", "mem sleep run", "mem sleep review", "mem search time zone"));
 
-  const isKnown = Object.values(GROUPS).some((names) => only !== undefined && names.includes(only));
+  // Completions describe every command, so that one needs them all.
+  const isAlone = only !== undefined && only !== "completion" && Object.values(GROUPS).flat().includes(only);
   for (const [heading, names] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
-    for (const name of names) if (!isKnown || name === only) (await load(name))?.register(program);
+    for (const name of names) if (!isAlone || name === only) (await load(name))?.register(program);
   }
   return program;
 }

@@ -12,8 +12,15 @@ export interface Frontmatter {
 
 /** The opening line with any blank lines before it, the header, and the closing line. */
 export const HEADER = /^(\s*---[ \t]*\r?\n)((?:[^\n]*\n)*?)((?:---|\.\.\.)[ \t]*(?:\r?\n|$))/;
-const KEY_LINE = /^[\w-]+[ \t]*:/m;
 const MAX_HEADER = 64 * 1024;
+/** gray-matter's time grows with the square of a run of blank lines. */
+const MAX_HEADER_LINES = 2000;
+/** An alias that is used as a key is spelled out, so a few lines could fill the memory. */
+const MAX_ALIASES = 32;
+
+/** Prose between two rules is not a header. */
+export const isHeader = (text: string): boolean =>
+  !/^[ \t]*[^#\s]/m.test(text) || /^[ \t]*[{"']*[\w-]+["']?[ \t]*:/m.test(text);
 
 const engines = {
   yaml: (text: string): object => asObject(yaml.safeLoad(text, { schema: yaml.FAILSAFE_SCHEMA })),
@@ -52,6 +59,11 @@ function loadLeniently(header: string): JsonObject {
   }
 }
 
+function countAliases(header: string): number {
+  const anchors = new Set(header.match(/(?<=&)[^\s,[\]{}]+/g));
+  return (header.match(/(?<=\*)[^\s,[\]{}]+/g) ?? []).filter((name) => anchors.has(name)).length;
+}
+
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
 
 /** Splits markdown with LF line ends into its YAML header and its body. */
@@ -69,10 +81,15 @@ export function splitFrontmatter(text: string): Frontmatter {
     return { data: {}, body: text };
   }
   const header = match[2] ?? "";
-  // Prose between two rules is not a header.
-  if (/^[^#\s]/m.test(header) && !KEY_LINE.test(header)) return { data: {}, body: text };
+  if (!isHeader(header)) return { data: {}, body: text };
+  if (lineAt(header, header.length) > MAX_HEADER_LINES || countAliases(header) > MAX_ALIASES) {
+    return broken(firstLine, `frontmatter has over ${MAX_HEADER_LINES} lines or ${MAX_ALIASES} aliases; shorten it`);
+  }
   try {
-    const entries = Object.entries(loadLeniently(header)).map(([key, value]) => [key.toLowerCase(), value]);
+    const entries = Object.entries(loadLeniently(header)).map(([key, value]) => [key.toLowerCase(), value] as const);
+    if (new Map(entries).size < entries.length) {
+      return broken(firstLine, "frontmatter has one key twice, in different case; keep one");
+    }
     return { data: Object.fromEntries(entries), body: text.slice(match[0].length) };
   } catch (error) {
     const { reason = "nested too deeply", mark } = asObject(error);

@@ -1,8 +1,7 @@
-import { readDay } from "../util/dates.ts";
-import { asString } from "../util/json.ts";
 import { clip, oneLine, stripControls, toLf } from "../util/text.ts";
+import { readFields, readType } from "./fields.ts";
 import { splitFrontmatter } from "./frontmatter.ts";
-import { isMemoryType, MEMORY_TYPES, type Memory, type MemoryType, type Problem, slugOf } from "./memory.ts";
+import { type Memory, type Problem, slugOf } from "./memory.ts";
 import { scanLines, splitSections } from "./sections.ts";
 
 export interface Parsed {
@@ -12,27 +11,6 @@ export interface Parsed {
 }
 
 const MAX_TITLE = 200;
-const MAX_LIST = 1000;
-const YES = /^(true|yes|on|x|1)$/i;
-const NO = /^(false|no|off|0|null|~)$/i;
-
-/** Any case, and a folder's plural: `Fact`, `fixes`. */
-function readType(word: string | undefined): MemoryType | undefined {
-  const lower = word?.toLowerCase();
-  return [lower, lower?.replace(/s$/, ""), lower?.replace(/es$/, "")].find(isMemoryType);
-}
-
-/** A YAML list, or `a, b`. Commas inside a glob's braces do not split. */
-export function readList(value: unknown): string[] {
-  // An unquoted `[[wikilink]]` reads as a list in a list. Only the first item is followed, so aliases cannot multiply.
-  const unwrap = (item: unknown, depth = 0): unknown =>
-    Array.isArray(item) && depth < 2 ? unwrap(item[0], depth + 1) : item;
-  const items = typeof value === "string" ? value.split(/,(?![^{}]{0,200}\})/) : Array.isArray(value) ? value : [];
-  return items
-    .slice(0, MAX_LIST)
-    .map((item) => oneLine(clip(asString(unwrap(item)) ?? "", 500)))
-    .filter(Boolean);
-}
 
 function conflictLine(text: string): number {
   if (!text.includes("<<<<<<< ")) return 0;
@@ -56,43 +34,16 @@ export function parseMemory(path: string, source: string): Parsed {
   if (error) return { problems: [{ path, code: "bad-frontmatter", ...error }] };
 
   const problems: Problem[] = [];
-  const report = (key: string, code: string, message: string): undefined => {
+  const fields = readFields(data, (key, code, message) => {
     problems.push({ path, line: lineOfKey(clean, key), code, message });
-  };
-  const word = (key: string): string | undefined => oneLine(asString(data[key]) ?? "") || undefined;
-  const day = (key: string): string | undefined => {
-    const written = word(key);
-    if (!written || NO.test(written)) return undefined;
-    const days = readDay(written);
-    if (days.length === 1) return days[0];
-    const cause = days.length ? `can mean ${days.join(" or ")}` : "is not a date";
-    return report(key, "bad-date", `${key}: "${written}" ${cause}; write it as YYYY-MM-DD`);
-  };
-
-  const type = word("type");
-  if (type && !readType(type)) report("type", "unknown-type", `unknown type "${type}"; use ${MEMORY_TYPES.join(", ")}`);
-  const pinned = word("pinned")?.toLowerCase() ?? "false";
-  if (pinned !== "always" && !YES.test(pinned) && !NO.test(pinned)) {
-    report("pinned", "bad-frontmatter", `pinned: "${pinned}" is not understood; use true, false or always`);
-  }
+  });
   const { title, ...sections } = splitSections(scanLines(body));
   const memory: Memory = {
     path,
-    id: word("id"),
-    type: readType(type) ?? readType(path.split("/")[1]) ?? "fact",
-    title: clip(word("title") ?? (oneLine(title ?? "") || oneLine(slugOf(path))), MAX_TITLE),
+    ...fields,
+    type: fields.type ?? readType(path.split("/")[1]) ?? "fact",
+    title: clip(fields.title ?? (oneLine(title ?? "") || oneLine(slugOf(path))), MAX_TITLE),
     ...sections,
-    tags: readList(data.tags).flatMap((tag) => (tag.startsWith("#") ? tag.slice(1).split(" #") : tag)),
-    files: readList(data.files),
-    keywords: [...readList(data.keywords), ...readList(data.aliases)],
-    triggers: readList(data.triggers),
-    supersedes: readList(data.supersedes).map((name) => name.replace(/^\[\[|\]\]$/g, "")),
-    sources: readList(data.sources),
-    project: word("project"),
-    pinned: pinned === "always" ? pinned : YES.test(pinned),
-    created: day("created"),
-    expires: day("expires"),
-    done: !NO.test(word("done") ?? "false"),
   };
   return { memory, problems };
 }

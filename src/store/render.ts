@@ -1,6 +1,6 @@
 import { oneLine, stripControls, toLf } from "../util/text.ts";
 import { defuseMarkup, type Evidence, renderEvidence } from "./evidence.ts";
-import { HEADER } from "./frontmatter.ts";
+import { HEADER, isHeader } from "./frontmatter.ts";
 import type { Draft } from "./memory.ts";
 import { isEvidenceHeading, scanLines } from "./sections.ts";
 
@@ -64,14 +64,25 @@ export function renderMemory(draft: Draft, evidence: Evidence[] = []): string {
 
 /** Sets or (with undefined) removes one frontmatter key. Every other line stays as the author wrote it. */
 export function setField(source: string, key: string, value: FieldValue | undefined): string {
-  const eol = source.includes("\r\n") ? "\r\n" : "\n";
+  const eol = /\r\n?|\n/.exec(source)?.[0] ?? "\n";
+  if (eol === "\r") return setField(toLf(source), key, value).replaceAll("\n", "\r");
   const match = HEADER.exec(source);
-  if (!match) return value === undefined ? source : ["---", field(key, value), "---", source].join(eol);
+  if (!match || !isHeader(match[2] ?? "")) {
+    return value === undefined ? source : ["---", field(key, value), "---", source].join(eol);
+  }
 
   const [whole, open = "", header = "", close = ""] = match;
-  const entry = new RegExp(`^${key}[ \\t]*:([^\\n]*)\\n(?:(?:[ \\t]|- |\\])[^\\n]*\\n)*`, "im");
-  const comment = / +# [^"'\r]*(?=\r?$)/.exec(entry.exec(header)?.[1] ?? "")?.[0] ?? "";
-  const line = value === undefined ? "" : field(key, value) + comment + eol;
-  const edited = entry.test(header) ? header.replace(entry, () => line) : header + line;
-  return open + edited + close + source.slice(whole.length);
+  const body = source.slice(whole.length);
+  const indent = /^ *(?=[^#\s])/m.exec(header)?.[0] ?? "";
+  // The key's line, then the lines of its value, with any blank lines and comments among them.
+  const rest = `(?:(?:(?:#.*)?\\r?\\n)*${indent}(?:[ \\t]+[^#\\s]|\\t|- |\\])[^\\n]*\\n)*`;
+  const entry = new RegExp(`^${indent}["']?${key}["']?[ \\t]*:([^\\n]*)\\n(${rest})`, "im");
+  const [found, first = "", below = ""] = entry.exec(header) ?? [];
+  const comment = /(?<! ) +# [^"'\r]*(?=\r?$)/.exec(first)?.[0] ?? "";
+  const comments = below.match(/^#.*\r?\n/gm)?.join("") ?? "";
+  const written = value === undefined ? comment.trim() : field(key, value) + comment;
+  const line = written && indent + written + eol;
+  const edited = found ? header.replace(entry, () => line + comments) : header + line;
+  // A header that held only this key goes with it, unless the body would then pass for one.
+  return found && !edited && !body.trimStart().startsWith("---") ? body : open + edited + close + body;
 }

@@ -1,9 +1,9 @@
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these patterns exist to find control characters
 const ESCAPE_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)/g;
-const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufdd0-\ufdef]/g;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: see above
 
-/** Removes escape sequences, control characters and direction overrides. Tabs and line feeds stay. */
+/** Removes escape sequences, control characters, direction overrides and noncharacters. Tabs and line feeds stay. */
 export const stripControls = (text: string): string => text.replace(ESCAPE_SEQUENCE, "").replace(CONTROL, "");
 
 export const toLf = (text: string): string => text.replace(/\r\n?/g, "\n");

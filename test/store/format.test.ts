@@ -70,6 +70,7 @@ test.each([
   ["---\nexpires: 2026-02-31\n---\n", 2, "is not a date"],
   ["---\ntype: rumour\n---\n", 2, 'unknown type "rumour"'],
   ["---\ntype: fact\ntype: fix\n---\n", 3, "duplicated mapping key"],
+  ["---\ntype: fact\nType: fix\n---\n", 1, "one key twice"],
   ["---\ntype: fact\n# Title\n", 1, "not closed"],
   ["# A\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> theirs\n", 2, "conflict markers"],
   ["---js\n{ a: globalThis.ran = true }\n---\n", 1, "must be YAML"],
@@ -80,7 +81,11 @@ test.each([
 
 test("YAML aliases and nesting cannot blow up", () => {
   const levels = Array.from({ length: 30 }, (_, i) => `k${i + 1}: &k${i + 1} [${Array(9).fill(`*k${i}`)}]`);
-  expect(parse(`---\nk0: &k0 [x]\n${levels.join("\n")}\ntags: *k30\n---\nText`).memory.tags).toEqual([]);
+  expect(parse(`---\nk0: &k0 [x]\n${levels.join("\n")}\ntags: *k30\n---\nText`).problems[0].message).toContain(
+    "aliases",
+  );
+  expect(parse("---\ntags: &both [a, b]\nkeywords: *both\n---\n").memory.keywords).toEqual(["a", "b"]);
+  expect(parse(`---\na: b${"\n".repeat(60_000)}---\n`).problems[0].message).toContain("lines");
   expect(parse(`---\ntags: ${"{a: ".repeat(15_000)}\n---\n`).problems[0].code).toBe("bad-frontmatter");
 });
 
@@ -114,6 +119,18 @@ test("an edit keeps unknown keys, comments, order and line ends", () => {
   expect(setField(setField(source, "files", ["b.ts"]), "pinned", true)).toBe(
     "---\r\n# why\r\nowner: me\r\nfiles: [b.ts]\r\npinned: true # for now\r\n---\r\nText\r\n",
   );
+});
+
+test.each([
+  ["---\nA rule, not a header\n---\n", "---\ntags: [b]\n---\n---\nA rule, not a header\n---\n"],
+  ["---\n  - indented prose\n---\n", "---\ntags: [b]\n---\n---\n  - indented prose\n---\n"],
+  ["---\ntags:\n- a\n\n# old\n- c\n# next\nx: y\n---\n", "---\ntags: [b]\n# old\n# next\nx: y\n---\n"],
+  ['---\n"tags": a\n---\n', "---\ntags: [b]\n---\n"],
+  ["---\n  x:\n    tags: a\n---\n", "---\n  x:\n    tags: a\n  tags: [b]\n---\n"],
+  ["---\rx: y\r---\rText", "---\rx: y\rtags: [b]\r---\rText"],
+])("an edit finds its place in %j", (before, after) => {
+  expect(setField(before, "tags", ["b"])).toBe(after);
+  expect(parse(after).memory).toEqual({ ...parse(before).memory, tags: ["b"] });
 });
 
 test("whatever is written reads back", () => {

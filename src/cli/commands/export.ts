@@ -1,0 +1,82 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Command } from "commander";
+import { findCheckout } from "../../git/checkout.ts";
+import { digestOf, EXPORT_BLOCK } from "../../store/digest.ts";
+import type { Store } from "../../store/locate.ts";
+import { readStore } from "../../store/read.ts";
+import { encodeLike } from "../../util/encoding.ts";
+import { MemError } from "../../util/errors.ts";
+import { decodeText, ifExists, isInside, writeAtomic } from "../../util/files.ts";
+import { userHome } from "../../util/home.ts";
+import { setBlock } from "../../util/marked-block.ts";
+import { count } from "../../util/text.ts";
+import { examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
+import { openablePath, print, printJson, warnOfProblems } from "../output.ts";
+
+interface Options {
+  output?: string;
+  dryRun?: boolean;
+  personal?: boolean;
+  json?: boolean;
+}
+
+const realPath = (file: string): string => ifExists(() => fs.realpathSync.native(file)) ?? file;
+
+function targetFile(store: Store, options: Options): string {
+  const file = options.output ? path.resolve(options.output) : path.join(store.root, "AGENTS.md");
+  if (store.kind === "personal" && !options.personal) {
+    throw new MemError({
+      code: "no-store",
+      message: "This project has no store of its own, and personal memories never go into a project's file.",
+      hint: "Run mem init here, or: mem export --personal --output <a file of your own>",
+    });
+  }
+  const holder = findCheckout(path.dirname(realPath(file)))?.root;
+  // A home folder may be a repository of dotfiles, and is still the user's own.
+  if (store.kind === "personal" && holder && ![store.root, realPath(userHome())].includes(holder)) {
+    throw new MemError({
+      code: "personal-export",
+      message: `${file} belongs to a project, and personal memories never go into a project's file.`,
+      hint: "Name a file of your own, such as: --output ~/.codex/AGENTS.md",
+    });
+  }
+  if (!options.output && !isInside(store.root, realPath(file))) {
+    throw new MemError({
+      code: "outside-repository",
+      message: `${file} is a link that leads out of the repository.`,
+      hint: "If you mean to write there, name the file with --output.",
+    });
+  }
+  return file;
+}
+
+export function register(program: Command): void {
+  program
+    .command("export")
+    .description("write the pinned memories and an index into AGENTS.md")
+    .option("-o, --output <file>", "write the marked block into this file instead")
+    .option("--dry-run", "print the block and write nothing")
+    .option(...PERSONAL_OPTION)
+    .option(...JSON_OPTION)
+    .addHelpText(...examples("mem export", "mem export -o GEMINI.md", "mem export --personal -o ~/.codex/AGENTS.md"))
+    .action((options: Options, command: Command) => {
+      const { store } = openContext(command);
+      const file = targetFile(store, options);
+      const { memories, problems } = readStore(store);
+      warnOfProblems(problems);
+      const digest = digestOf(store, memories, path.dirname(file));
+      const bytes = ifExists(() => fs.readFileSync(file)) ?? Buffer.alloc(0);
+      const before = decodeText(bytes);
+      const after = setBlock(before, EXPORT_BLOCK, digest.text);
+      const changed = after !== before;
+      if (changed && !options.dryRun) writeAtomic(file, encodeLike(bytes, after));
+
+      if (options.json) return printJson({ file, changed, ...digest });
+      if (options.dryRun) return print(digest.text);
+      const shown = openablePath(store.root, path.relative(store.root, file));
+      const rest = digest.omitted ? `, and ${digest.omitted} left out for room` : "";
+      const contents = `${count(digest.pinned, "pinned memory")}, ${digest.indexed} in the index${rest}`;
+      print(changed ? `Wrote ${shown}: ${contents}` : `${shown} is up to date: ${contents}`);
+    });
+}

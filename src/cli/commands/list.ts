@@ -1,0 +1,58 @@
+import { type Command, Option } from "commander";
+import { MEMORY_TYPES, type Memory, type MemoryType } from "../../store/memory.ts";
+import { readStore } from "../../store/read.ts";
+import { type Standing, standingAmong } from "../../store/standing.ts";
+import { examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
+import { fileJson, listArgument, marksOf, shownPath } from "../memories.ts";
+import { cyan, dim, note, print, printJson, table, warnOfProblems, yellow } from "../output.ts";
+
+interface Options {
+  type?: MemoryType;
+  tag?: string[];
+  open?: boolean;
+  pinned?: boolean;
+  json?: boolean;
+}
+
+function fits(memory: Memory, standing: Standing, options: Options): boolean {
+  const tags = memory.tags.map((tag) => tag.toLowerCase());
+  if (options.type && memory.type !== options.type) return false;
+  if (options.open && (memory.type !== "task" || standing !== "current")) return false;
+  if (options.pinned && !memory.pinned) return false;
+  return (options.tag ?? []).every((tag) => tags.includes(tag.toLowerCase().replace(/^#/, "")));
+}
+
+export function register(program: Command): void {
+  program
+    .command("list")
+    .description("list the memories")
+    .addOption(new Option("--type <type>", "only this type").choices(MEMORY_TYPES))
+    .option("--tag <tag>", "only those with this tag; repeat it to require several", listArgument)
+    .option("--open", "only open tasks")
+    .option("--pinned", "only pinned memories")
+    .option(...PERSONAL_OPTION)
+    .option(...JSON_OPTION)
+    .addHelpText(...examples("mem list", "mem list --type decision --tag billing", "mem list --open"))
+    .action((options: Options, command: Command) => {
+      const { store } = openContext(command);
+      const { memories, problems } = readStore(store);
+      warnOfProblems(problems);
+      const standingOf = standingAmong(memories);
+      const listed = memories.filter((memory) => fits(memory, standingOf(memory), options));
+      if (options.json) {
+        const entry = (memory: Memory): object => {
+          const { path, id, type, title, gist, tags, pinned, created, expires } = memory;
+          const standing = standingOf(memory);
+          return { ...fileJson({ store, path }), id, type, title, gist, tags, pinned, created, expires, standing };
+        };
+        return printJson({ memories: listed.map(entry) });
+      }
+      if (memories.length === 0) return note('There are no memories yet. Add one with: mem add "text"');
+      if (listed.length === 0) return note("No memory fits. See them all with: mem list");
+      const row = (memory: Memory): string[] => {
+        const marks = marksOf(memory, standingOf(memory)).map((mark) => yellow(`[${mark}]`));
+        return [cyan(shownPath({ store, path: memory.path })), dim(memory.type), [...marks, memory.title].join(" ")];
+      };
+      print(table(listed.map(row)));
+    });
+}

@@ -1,0 +1,40 @@
+// What the commands that name a memory have in common.
+import type { Command } from "commander";
+import { absolutePath, findMemoryFile, type MemoryFile } from "../store/find.ts";
+import type { Memory } from "../store/memory.ts";
+import type { Standing } from "../store/standing.ts";
+import { openContext } from "./context.ts";
+import { openablePath } from "./output.ts";
+
+const NAMES = "a path, slug, id or unique prefix";
+
+/** Arguments, to spread into `.argument()`. */
+export const MEMORY_ARGUMENT = ["<memory>", NAMES] as const;
+export const MEMORIES_ARGUMENT = ["<memory...>", `each ${NAMES}`] as const;
+
+export const namedFile = (command: Command, name: string): MemoryFile => findMemoryFile(openContext(command), name);
+
+/** Every name is resolved before any is acted on, so that one slip changes nothing. */
+export function namedFiles(command: Command, names: string[]): MemoryFile[] {
+  const place = openContext(command);
+  const files = names.map((name) => findMemoryFile(place, name));
+  return [...new Map(files.map((file) => [absolutePath(file), file])).values()];
+}
+
+export const shownPath = (file: MemoryFile): string => openablePath(file.store.root, file.path);
+
+/** How `--json` says where a memory is: `path` is relative to its store's repository, and `file` is absolute. */
+export const fileJson = (file: MemoryFile) => ({ path: file.path, file: absolutePath(file), store: file.store.kind });
+
+/** What sets a memory apart from an ordinary one, in a word or two each. */
+export function marksOf(memory: Memory, standing: Standing): string[] {
+  const pinned = memory.pinned && (memory.pinned === "always" ? "pinned always" : "pinned");
+  return [standing !== "current" && standing, pinned].filter((mark) => mark !== false);
+}
+
+/** For an option that may be repeated, or hold several values with commas. */
+export function listArgument(value: string, earlier: string[] = []): string[] {
+  // A comma inside a glob's braces does not separate.
+  const items = value.split(/,(?![^{}]*\})/).map((item) => item.trim());
+  return [...new Set([...earlier, ...items.filter(Boolean)])];
+}

@@ -1,0 +1,83 @@
+// Where the text of `mem add` comes from, and what is refused.
+import fs from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { compose, type Given, startingText } from "../store/compose.ts";
+import type { Store } from "../store/locate.ts";
+import { MAX_MEMORY_BYTES, type Memory } from "../store/memory.ts";
+import { newId } from "../store/naming.ts";
+import { statePath } from "../store/state.ts";
+import { findSecrets } from "../trace/secrets.ts";
+import { describeError, MemError, usageError } from "../util/errors.ts";
+import { decodeText, readText, writePrivate } from "../util/files.ts";
+import { shellQuote } from "../util/text.ts";
+import { confirm, isInteractive, openEditor } from "./ask.ts";
+import { note } from "./output.ts";
+
+export interface NewMemory {
+  memory: Memory;
+  source: string;
+}
+
+const refusal = (code: string, message: string, hint: string): MemError => new MemError({ code, message, hint });
+
+function checked(typed: string, given: Given): NewMemory {
+  if (typed.includes("\0")) throw refusal("not-text", "That is not text.", "Give it as markdown, in UTF-8.");
+  if (Buffer.byteLength(typed) > MAX_MEMORY_BYTES - 4096) {
+    throw refusal("too-large", "A memory can be 1 MB at most.", "Split it into smaller memories.");
+  }
+  const composed = compose(typed, given);
+  if (!composed) throw usageError("There is nothing to add.", 'Give the text: mem add "Use pnpm, never npm"');
+  const { memory, problems, source } = composed;
+  const [secret] = findSecrets(source);
+  if (secret) {
+    const hint = "Take it out, and say where it is kept instead.";
+    throw refusal("secret", `The text holds a secret (${secret.kind}), and memories go into git.`, hint);
+  }
+  if (memory && problems.length === 0) return { memory, source };
+  const [problem] = problems;
+  throw refusal(problem?.code ?? "bad-memory", `Line ${problem?.line}: ${problem?.message}`, "Correct it.");
+}
+
+async function editUntilSound(draft: string, given: Given): Promise<NewMemory | undefined> {
+  for (;;) {
+    openEditor(draft);
+    const typed = readText(draft);
+    // The title went into the template, where it may have been changed.
+    const rest = { ...given, title: undefined, type: undefined };
+    if (!compose(typed, rest)) return undefined;
+    try {
+      return checked(typed, rest);
+    } catch (error) {
+      const { code, message, hint } = describeError(error);
+      if (isInteractive()) note(`${message} ${hint}`);
+      if (isInteractive() && (await confirm("Edit it again?", true).catch(() => false))) continue;
+      throw refusal(code, message, `${hint} Your text is kept; when it is ready, run: mem add < ${shellQuote(draft)}`);
+    }
+  }
+}
+
+/** The draft is private and outside the store, and it stays there until `save` has succeeded. */
+async function fromEditor(store: Store, text: string, given: Given, save: (made: NewMemory) => Promise<void>) {
+  const draft = statePath(store, "drafts", `${newId()}.md`);
+  writePrivate(draft, startingText(given, text));
+  const made = await editUntilSound(draft, given);
+  if (made) {
+    await save(made).catch((error) => {
+      const { code, message, hint } = describeError(error);
+      throw refusal(code, message, `${hint} Your text is kept in ${draft}`);
+    });
+  }
+  fs.rmSync(draft);
+  if (!made) throw refusal("cancelled", "Nothing was written, so nothing was added.", "Run mem add to start again.");
+}
+
+/** Takes the text from the command line, stdin or the editor, and hands a sound memory to `save`. */
+export async function withNewMemory(
+  store: Store,
+  { text, edit, given }: { text: string; edit?: boolean; given: Given },
+  save: (made: NewMemory) => Promise<void>,
+): Promise<void> {
+  if (edit || (!text && process.stdin.isTTY)) return fromEditor(store, text, given, save);
+  const typed = text && text !== "-" ? text : decodeText(await buffer(process.stdin));
+  return save(checked(typed, given));
+}

@@ -1,0 +1,50 @@
+// Turns what a person typed into the text of a memory's file.
+import { renderTemplate } from "../util/package.ts";
+import { dayOf, stripControls, toLf } from "../util/text.ts";
+import { splitFrontmatter } from "./frontmatter.ts";
+import { type Draft, STORE_FOLDER } from "./memory.ts";
+import { newId } from "./naming.ts";
+import { type Parsed, parseMemory } from "./parse.ts";
+import { renderMemory, setField } from "./render.ts";
+import { titleFrom } from "./title.ts";
+
+/** What the command line says about a new memory. It wins over the text's own frontmatter. */
+export type Given = Partial<Omit<Draft, "text">>;
+
+const HINTS = /^(?:<!-- hint:[^>]*-->\n*|# hint:.*\n)/gm;
+const OWN_TITLE = /^\s*#(?:[ \t]+(.*))?(?:\n|$)/;
+
+/** What the editor opens on. Its hints are dropped when it is read back. */
+export function startingText({ type = "fact", title = "" }: Given, text: string): string {
+  return renderTemplate(`memory/${type}.md`, { title, text });
+}
+
+/** A header and an Evidence section that were typed stay as they are. Undefined when nothing was said. */
+export function compose(typed: string, given: Given): (Parsed & { source: string }) | undefined {
+  const text = stripControls(toLf(typed)).replace(HINTS, "");
+  const path = `${STORE_FOLDER}/new.md`;
+  const { data, body, error } = splitFrontmatter(text);
+  const asTyped = parseMemory(path, text);
+  if (error || !asTyped.memory || asTyped.problems.length) return { problems: asTyped.problems, source: text };
+
+  const prose = body.replace(OWN_TITLE, "").trim();
+  const heading = OWN_TITLE.exec(body)?.[1]?.trim();
+  const title = given.title || heading || (data.title ? asTyped.memory.title : titleFrom(prose));
+  if (!title) return undefined;
+  const { title: _, ...fields } = {
+    ...given,
+    id: newId(),
+    type: given.type ?? asTyped.memory.type,
+    created: asTyped.memory.created ?? dayOf(),
+  };
+  // A heading that was typed is kept as prose where another title is given.
+  const kept = heading && heading !== title ? `#${body.trim()}` : prose;
+  let header = text.slice(0, text.length - body.length).trimStart();
+  if (/^---\s+(type: \w+\s+)?---\s*$/.test(header)) header = "";
+  if (header) {
+    for (const [key, value] of Object.entries(fields)) if (value) header = setField(header, key, value);
+    if (data.title && given.title) header = setField(header, "title", title);
+  } else header = renderMemory({ ...fields, title, text: "" }).replace(/# .*\n$/, "");
+  const source = `${header.trimEnd()}\n# ${title}\n${kept && `\n${kept}\n`}`;
+  return { ...parseMemory(path, source), source };
+}

@@ -1,0 +1,23 @@
+import type { JsonObject } from "../util/json.ts";
+
+export type Kind = "instructions" | "rule" | "claude-index" | "claude-memory" | "bank" | "decision" | "note";
+
+export const INSTRUCTIONS =
+  /(^|\/)((CLAUDE|AGENTS?|GEMINI|copilot-instructions)(\.\w+)?\.md(\.\w+)?|\.(cursor|cline|windsurf)rules)$/i;
+export const RULES = /\.mdc$|(^|\/)(\.(cursor|claude)\/rules|\.clinerules|\.github\/instructions)\//i;
+export const MEMORY_BANK = /(^|\/)(memory[-_]bank|cline_docs)\//i;
+export const DECISION_RECORD = /(^|\/)(adrs?|decisions|(architecture-)?decision-records)\/(adr[-_]?)?\d[^/]*$/i;
+
+const BANK_FILE = /(^|\/)(projectbrief|(product|active|tech)Context|systemPatterns)\.md$/i;
+const hasHeading = (body: string, words: string): boolean => new RegExp(`^#{2,3} +(${words})\\b`, "im").test(body);
+
+/** What wrote a markdown file, judged by its path (with forward slashes), its header and its headings. */
+export function kindOf(file: string, header: JsonObject, body: string): Kind {
+  if (INSTRUCTIONS.test(file)) return "instructions";
+  if (RULES.test(file) || "alwaysapply" in header || "globs" in header) return "rule";
+  if (/(^|\/)MEMORY\.md$/.test(file)) return "claude-index";
+  if (header.name && header.description) return "claude-memory";
+  if (MEMORY_BANK.test(file) || BANK_FILE.test(file)) return "bank";
+  const isRecord = hasHeading(body, "decision(?!s)") && hasHeading(body, "context|status|consequences");
+  return isRecord || DECISION_RECORD.test(file) ? "decision" : "note";
+}

@@ -1,0 +1,72 @@
+// From the paths that a user names to notes that are safe to quote.
+import fs from "node:fs";
+import path from "node:path";
+import { EXPORT_BLOCK } from "../store/digest.ts";
+import { splitFrontmatter } from "../store/frontmatter.ts";
+import { parseMarkdown, spliceNodes } from "../store/markdown.ts";
+import { MAX_MEMORY_BYTES } from "../store/memory.ts";
+import { maskSecrets } from "../trace/secrets.ts";
+import { MemError } from "../util/errors.ts";
+import { isInside, readText, toPosix } from "../util/files.ts";
+import { userHome } from "../util/home.ts";
+import { removeBlock } from "../util/marked-block.ts";
+import { stripControls, toLf } from "../util/text.ts";
+import { notesUnder } from "./discover.ts";
+import { kindOf } from "./kinds.ts";
+import type { Note } from "./note.ts";
+
+export type Source = Pick<Note, "file" | "name" | "inRepository">;
+
+const MAX_JSON_BYTES = 64 * 1024 * 1024;
+/** Some rule files have their header at the end. */
+const LAST_HEADER = /\n(---\n(?:(?:globs|alwaysApply|description):.*\n){1,3}---)\s*$/;
+
+export const isJson = ({ file }: Source): boolean => /\.json$/i.test(file);
+
+export const unreadable = (message: string, hint: string): MemError =>
+  new MemError({ code: "unreadable-notes", message, hint });
+
+/** `base` is the folder that a file outside the repository is named from. */
+export function sourceAt(file: string, root: string | undefined, base = path.dirname(file)): Source {
+  const inRepository = root && isInside(root, file) ? toPosix(path.relative(root, file)) : undefined;
+  const isClaudes = /\/projects\/[^/]+\/memory\//.test(toPosix(file));
+  const outside = isClaudes ? `Claude Code memory/${path.basename(file)}` : toPosix(path.relative(base, file));
+  return { file, inRepository, name: inRepository ?? outside };
+}
+
+export function sourcesAt(given: string, root: string | undefined): Source[] {
+  if (!fs.existsSync(given)) throw unreadable(`There is no such file or folder: ${given}`, "Check the path.");
+  const real = fs.realpathSync.native(given);
+  if (!fs.statSync(real).isDirectory()) return [sourceAt(real, root)];
+  // The home folder's name is the user's login.
+  const base = real === path.resolve(userHome()) ? real : path.dirname(real);
+  return notesUnder(real).map((file) => sourceAt(file, root, base));
+}
+
+export function readSource(source: Source): string {
+  const limit = isJson(source) ? MAX_JSON_BYTES : MAX_MEMORY_BYTES;
+  if (fs.statSync(source.file).size > limit) {
+    throw unreadable(`${source.name} is over ${limit / 2 ** 20} MB.`, "Split it into smaller files.");
+  }
+  const text = readText(source.file);
+  if (text.includes("\0")) throw unreadable(`${source.name} is not text.`, "Save it as markdown, in UTF-8.");
+  return text;
+}
+
+/** Comments are for whoever maintains the file, and a reviewer would not see them. */
+const withoutComments = (body: string): string =>
+  body.includes("<!--")
+    ? spliceNodes(body, parseMarkdown(body), (node, text) =>
+        node.type === "html" ? text.replace(/<!--(?:(?!<!--)[\s\S])*?-->/g, "") : undefined,
+      )
+    : body;
+
+export function loadNote(source: Source): Note {
+  const theirs = ["mem", EXPORT_BLOCK].reduce((text, name) => removeBlock(text, name), toLf(readSource(source)));
+  const text = maskSecrets(stripControls(theirs));
+  const last = text.trimStart().startsWith("---") ? null : LAST_HEADER.exec(text);
+  const { data: header, body, error } = splitFrontmatter(last ? `${last[1]}\n${text.slice(0, last.index)}` : text);
+  if (error) throw unreadable(`${source.name}:${error.line}: ${error.message}`, "Correct it, then import it again.");
+  const kind = kindOf(source.inRepository ?? toPosix(source.file), header, body);
+  return { ...source, kind, header, body: withoutComments(body) };
+}

@@ -1,0 +1,96 @@
+// Turns files of notes into lessons. It reads only: sleep's own steps make proposals of them.
+import { createHash } from "node:crypto";
+import path from "node:path";
+import type { Lesson } from "../sleep/lesson.ts";
+import { newId, slugify } from "../store/naming.ts";
+import { describeError, type Failure } from "../util/errors.ts";
+import { asString } from "../util/json.ts";
+import { pointedFiles, readClaudeIndex, readClaudeMemory } from "./claude-memory.ts";
+import { readDecision } from "./decision.ts";
+import type { Kind } from "./kinds.ts";
+import { isJson, loadNote, readSource, type Source, sourceAt, sourcesAt, unreadable } from "./load.ts";
+import { readMem0 } from "./mem0.ts";
+import type { Note, Piece, Reading } from "./note.ts";
+import { readPlainNote } from "./plain-note.ts";
+import { relink, type Slugs } from "./relink.ts";
+import { readSections } from "./sections.ts";
+
+const READERS: Record<Kind, (note: Note) => Reading> = {
+  instructions: readSections,
+  rule: readSections,
+  bank: readSections,
+  "claude-index": readClaudeIndex,
+  "claude-memory": readClaudeMemory,
+  decision: readDecision,
+  note: readPlainNote,
+};
+
+export interface Imported {
+  lessons: Lesson[];
+  sources: { name: string; memories: number; leftOut: string[] }[];
+  /** One file that cannot be read does not hold back the others. */
+  failures: Failure[];
+}
+
+interface Read extends Reading {
+  source: Source;
+  note?: Note;
+}
+
+function readOne(source: Source): Read {
+  if (!isJson(source)) {
+    const note = loadNote(source);
+    return { source, note, ...READERS[note.kind](note) };
+  }
+  const reading = readMem0(readSource(source));
+  if (reading) return { source, ...reading };
+  throw unreadable(
+    `${source.name} is not a mem0 export.`,
+    'That is valid JSON with a list of {"memory": "..."} entries.',
+  );
+}
+
+function slugsOf(reads: Read[]): Slugs {
+  const entries = reads.flatMap(({ note, pieces: [first] }) => {
+    if (!note || !first) return [];
+    const names = [path.parse(note.file).name, asString(note.header.name), asString(note.header.title)];
+    return names.flatMap((name) => (name ? [[name.toLowerCase(), slugify(first.title)] as const] : []));
+  });
+  return new Map(entries);
+}
+
+function lessonOf({ quote, ...piece }: Piece, { source, note }: Read, slugs: Slugs): Lesson {
+  return {
+    ...piece,
+    // The same words always get the same id, so a second import knows them even after the memory was reworded.
+    id: newId(createHash("sha256").update(`${piece.title}\n${piece.text}`).digest()),
+    text: note ? relink(piece.text, note, slugs) : piece.text,
+    sources: [source.name],
+    evidence: [{ quote, kind: "file", trace: source.name }],
+    worth: 0.5,
+  };
+}
+
+/** `root` is the repository whose paths the memories may use. A path that does not exist throws. */
+export function readNotes(paths: string[], root: string | undefined): Imported {
+  const queue = new Map(paths.flatMap((given) => sourcesAt(given, root)).map((source) => [source.file, source]));
+  const reads: Read[] = [];
+  const failures: Failure[] = [];
+  for (const source of queue.values()) {
+    try {
+      const read = readOne(source);
+      reads.push(read);
+      const pointed = read.note?.kind === "claude-index" ? pointedFiles(read.note) : [];
+      for (const file of pointed) if (!queue.has(file)) queue.set(file, sourceAt(file, root));
+    } catch (error) {
+      failures.push(describeError(error));
+    }
+  }
+  const slugs = slugsOf(reads);
+  const lessons = reads.flatMap((read) => read.pieces.map((piece) => lessonOf(piece, read, slugs)));
+  return {
+    lessons: lessons.filter((lesson) => /[\p{L}\p{N}]/u.test(lesson.title)),
+    sources: reads.map(({ source, pieces, leftOut }) => ({ name: source.name, memories: pieces.length, leftOut })),
+    failures,
+  };
+}

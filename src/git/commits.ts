@@ -1,0 +1,93 @@
+// Builds commits as objects alone. No ref, index or work tree is touched.
+import { MemError } from "../util/errors.ts";
+import type { Checkout } from "./checkout.ts";
+import type { BlobChange } from "./objects.ts";
+import { gitFailed, runGit, splitNul } from "./run.ts";
+import type { ObjectWriter, TreeEntry } from "./writer.ts";
+
+export interface NewCommit {
+  /** Each file's new text, or none to delete it. */
+  files: { path: string; after?: string }[];
+  /** Given the blobs that were written, so that a message can vouch for them. */
+  message(changes: BlobChange[]): string;
+}
+
+/** A tree, with the subtrees that have been opened for editing. */
+interface Folder {
+  entries: Map<string, TreeEntry>;
+  opened: Map<string, Folder>;
+  /** Absent while it has edits that are not written yet. */
+  oid?: string;
+}
+
+function readFolder(root: string, tree?: string): Folder {
+  const folder: Folder = { entries: new Map(), opened: new Map() };
+  if (!tree) return folder;
+  const { ok, stdout, stderr } = runGit(root, ["ls-tree", "-z", "--full-tree", tree]);
+  if (!ok) throw gitFailed("ls-tree", stderr);
+  for (const line of splitNul(stdout.toString("latin1"))) {
+    const [, mode = "", type, oid = "", name = ""] = /^(\d+) (\w+) (\w+)\t(.*)$/s.exec(line) ?? [];
+    folder.entries.set(name, { mode, type: type as TreeEntry["type"], oid, path: name });
+  }
+  return folder;
+}
+
+function setFile(root: string, top: Folder, file: string, blob: string | undefined): void {
+  const names = Buffer.from(file).toString("latin1").split("/");
+  const name = names.pop() ?? "";
+  let folder = top;
+  for (const step of names) {
+    const entry = folder.entries.get(step);
+    if (entry && entry.type !== "tree") {
+      throw new MemError({
+        code: "path-in-the-way",
+        message: `${file} cannot be committed, because ${step} is a file, a link or a submodule in git.`,
+        hint: `Rename ${step} and commit that, then run this again.`,
+      });
+    }
+    const child = folder.opened.get(step) ?? readFolder(root, entry?.oid);
+    folder.opened.set(step, child);
+    child.oid = undefined;
+    folder = child;
+  }
+  const mode = folder.entries.get(name)?.mode === "100755" ? "100755" : "100644";
+  if (blob) folder.entries.set(name, { mode, type: "blob", oid: blob, path: name });
+  else folder.entries.delete(name);
+}
+
+async function writeFolder(writer: ObjectWriter, folder: Folder): Promise<string> {
+  for (const [name, child] of folder.opened) {
+    child.oid ??= await writeFolder(writer, child);
+    if (child.entries.size) folder.entries.set(name, { mode: "040000", type: "tree", oid: child.oid, path: name });
+    else folder.entries.delete(name);
+  }
+  return writer.tree([...folder.entries.values()]);
+}
+
+/** isomorphic-git is slow to load, and most runs write nothing. */
+const openWriter = async (checkout: Checkout): Promise<ObjectWriter> =>
+  (await import("./writer.ts")).objectWriter(checkout);
+
+/** Writes the commits one upon the other, and gives the last. */
+export async function writeCommits(checkout: Checkout, parent: string, commits: NewCommit[]): Promise<string> {
+  if (commits.length === 0) return parent;
+  const writer = await openWriter(checkout);
+  const top = readFolder(checkout.root, parent);
+  let tip = parent;
+  for (const { files, message } of commits) {
+    const changes: BlobChange[] = [];
+    for (const { path, after } of files) {
+      const blob = after === undefined ? undefined : await writer.blob(after);
+      setFile(checkout.root, top, path, blob);
+      changes.push({ path, after: blob });
+    }
+    tip = await writer.commit(await writeFolder(writer, top), [tip], message(changes));
+  }
+  return tip;
+}
+
+/** A merge of two commits, or undefined where they conflict. */
+export async function writeMerge(checkout: Checkout, parents: string[], message: string): Promise<string | undefined> {
+  const { ok, stdout } = runGit(checkout.root, ["merge-tree", "--write-tree", ...parents]);
+  return ok ? (await openWriter(checkout)).commit(stdout.toString().trim(), parents, message) : undefined;
+}

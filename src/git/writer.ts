@@ -1,0 +1,70 @@
+// Writes objects in process with isomorphic-git, and through the system's git where that cannot.
+import fs from "node:fs";
+import path from "node:path";
+import { writeBlob, writeCommit, writeTree } from "isomorphic-git";
+import type { Checkout } from "./checkout.ts";
+import { requirePerson } from "./identity.ts";
+import { git, tryGit } from "./run.ts";
+
+export interface TreeEntry {
+  mode: string;
+  type: "blob" | "tree" | "commit";
+  oid: string;
+  /** The name's bytes, one character each, since a name need not be UTF-8. */
+  path: string;
+}
+
+export interface ObjectWriter {
+  blob(text: string): Promise<string>;
+  tree(entries: TreeEntry[]): Promise<string>;
+  commit(tree: string, parents: string[], message: string): Promise<string>;
+}
+
+function systemWriter(root: string, sign: boolean): ObjectWriter {
+  return {
+    blob: async (text) => git(root, ["hash-object", "-w", "--stdin"], { input: text }),
+    async tree(entries) {
+      const lines = entries.map(({ mode, type, oid, path: name }) => `${mode} ${type} ${oid}\t${name}\0`);
+      // A partial clone lacks some of the blobs that its trees name.
+      return git(root, ["mktree", "-z", "--missing"], { input: Buffer.from(lines.join(""), "latin1") });
+    },
+    async commit(tree, parents, message) {
+      const options = [...parents.flatMap((parent) => ["-p", parent]), ...(sign ? ["-S"] : [])];
+      return git(root, ["commit-tree", ...options, tree], { input: message });
+    },
+  };
+}
+
+/** isomorphic-git writes an object in place and never again, so a kill would leave it corrupt for good. */
+async function writeObjectFile(file: string, data: Uint8Array): Promise<void> {
+  // `git fsck` passes over this name, and `git gc` clears it.
+  const temporary = path.join(path.dirname(file), `tmp_obj_${process.pid}_${Date.now()}`);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  try {
+    fs.writeFileSync(temporary, data, { mode: 0o444 });
+    fs.renameSync(temporary, file);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+}
+
+/** isomorphic-git refuses, renames or missorts other names. */
+const isPlainName = ({ path: name }: TreeEntry): boolean => /^[\w .,+@()[\]-]+$/.test(name);
+
+export function objectWriter({ root, commonDir }: Checkout): ObjectWriter {
+  const [author, committer] = [requirePerson(root, "AUTHOR"), requirePerson(root, "COMMITTER")];
+  const sign = tryGit(root, ["config", "--type=bool", "commit.gpgsign"]) === "true";
+  const system = systemWriter(root, sign);
+  const unusual = "^(extensions\\.objectformat|core\\.sharedrepository)$";
+  if (tryGit(root, ["config", "--get-regexp", unusual]) !== undefined) return system;
+
+  const repository = { fs: { promises: { ...fs.promises, writeFile: writeObjectFile } }, gitdir: commonDir };
+  return {
+    blob: (text) => writeBlob({ ...repository, blob: Buffer.from(text) }),
+    tree: (tree) => (tree.every(isPlainName) ? writeTree({ ...repository, tree }) : system.tree(tree)),
+    commit: (tree, parent, message) =>
+      sign
+        ? system.commit(tree, parent, message)
+        : writeCommit({ ...repository, commit: { tree, parent, message, author, committer } }),
+  };
+}

@@ -36,6 +36,10 @@ export class Neighbours<T extends Said> {
     }
   }
 
+  remove(memory: T): void {
+    this.statements.delete(memory);
+  }
+
   /** The memories that hold at least `share` of the statement's rarest terms, most alike first. */
   near(statement: Statement, share = 0): { memory: T; statement: Statement; score: number }[] {
     const terms = statement.all.size ? [...statement.all] : [statement.said.title];

@@ -51,6 +51,21 @@ const shared = (a: Set<string>, b: Set<string>): number => [...a].filter((term) 
 export const displaces = (newer: Said, older: Said): boolean =>
   shared(stanceOf(newer).displaced, stanceOf(older).affirmed) > 0;
 
+const ADOPTING = new RegExp(
+  String.raw`\b(?:(?:mov|switch|migrat|chang)\w+ (?:over |back )?to|now (?:use|uses|run|runs|is|are)|(?:is|are) now) ${NAME}`,
+  "gi",
+);
+
+/** Whether `newer` announces a change to something that `older` does not know of: "we moved to pnpm". */
+export function announcesChange(newer: Said, older: Said): boolean {
+  const known = tellingTerms(`${older.title}\n${older.text}`);
+  const adopted = [...`${newer.title}\n${openingOf(newer)}`.matchAll(ADOPTING)].map(
+    (match) => tellingTerms(match[1] ?? "")[0],
+  );
+  const saysNow = /\b(?<!from )now\b/i.test(openingOf(newer));
+  return adopted.some((term) => term && !known.includes(term)) || (saysNow && differInDetail(newer, older));
+}
+
 export function areOpposed(a: Said, b: Said): boolean {
   const [x, y] = [stanceOf(a), stanceOf(b)];
   if (shared(x.displaced, y.affirmed) || shared(y.displaced, x.affirmed)) return true;

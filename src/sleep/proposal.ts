@@ -1,5 +1,6 @@
-import type { Evidence } from "../store/evidence.ts";
-import type { MemoryType } from "../store/memory.ts";
+import { type Evidence, parseEvidence } from "../store/evidence.ts";
+import { type Memory, type MemoryType, slugOf } from "../store/memory.ts";
+import { parseMemory } from "../store/parse.ts";
 
 /** One file before and after; undefined where it does not exist. */
 export interface FileChange {
@@ -33,4 +34,49 @@ export interface Replay {
   tooBroad: boolean;
   /** Private: shown in the terminal, never in a pull request. */
   examples: string[];
+}
+
+/** A proposal without its files, as a pull request's body keeps it. */
+export type Summary = Omit<Proposal, "changes">;
+
+export const memoryIn = (path: string, source: string | undefined): Memory | undefined =>
+  source === undefined ? undefined : parseMemory(path, source).memory;
+
+/** Whether a change brings a memory that was not there, at a new path or in place of another. */
+export function isCreation({ path, before, after }: FileChange): boolean {
+  if (after === undefined || before === undefined) return after !== undefined;
+  const [oldId, newId] = [memoryIn(path, before)?.id, memoryIn(path, after)?.id];
+  return oldId !== undefined && newId !== undefined && oldId !== newId;
+}
+
+/** The change to the memory that a proposal is named by. */
+export const mainChange = ({ path, changes }: Proposal): FileChange =>
+  changes.find((change) => change.path === path) ?? { path };
+
+/** Upkeep gives a reason and changes a memory that exists. Anything else teaches something new. */
+export const isUpkeep = ({ action, reason }: Summary): boolean =>
+  action === "retire" || (action === "update" && reason !== undefined);
+
+/** The same for one proposal wherever its file moves and however it is reworded. */
+export const keyOf = (proposal: Summary): string =>
+  `${isUpkeep(proposal) ? proposal.action : "add"}:${proposal.id ?? proposal.path}`;
+
+/** Reads a proposal off its files, so that what is shown is always what would be merged. */
+export function describeChanges(changes: FileChange[], reason?: string): Proposal {
+  const main = changes.find((change) => change.after !== undefined) ?? changes[0] ?? { path: "" };
+  const { path, before, after } = main;
+  const memory = memoryIn(path, after ?? before);
+  const quotedBefore = isCreation(main) ? "" : (memoryIn(path, before)?.evidence ?? "");
+  const oldQuotes = new Set(parseEvidence(quotedBefore).map(({ quote }) => quote));
+  return {
+    action: after === undefined ? "retire" : before === undefined && changes.length === 1 ? "add" : "update",
+    path,
+    id: memory?.id,
+    type: memory?.type ?? "fact",
+    title: memory?.title ?? slugOf(path),
+    text: memory?.text ?? "",
+    evidence: parseEvidence(memory?.evidence ?? "").filter(({ quote }) => !oldQuotes.has(quote)),
+    reason,
+    changes,
+  };
 }

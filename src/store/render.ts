@@ -86,3 +86,15 @@ export function setField(source: string, key: string, value: FieldValue | undefi
   // A header that held only this key goes with it, unless the body would then pass for one.
   return found && !edited && !body.trimStart().startsWith("---") ? body : open + edited + close + body;
 }
+
+/** Adds quotes to a memory's text, first under its "Evidence" heading, or at the end under a new one. */
+export function addEvidence(source: string, evidence: Evidence[]): string {
+  if (evidence.length === 0) return source;
+  const quotes = evidence.map(renderEvidence).join("\n\n");
+  const lines = scanLines(toLf(source).trimEnd());
+  const heading = lines.findIndex(isEvidenceHeading);
+  const texts = lines.map((line) => line.text);
+  if (heading < 0) texts.push("", "## Evidence", quotes);
+  else texts.splice(heading + 1, 0, quotes, "");
+  return `${texts.join("\n")}\n`.replaceAll("\n", source.includes("\r\n") ? "\r\n" : "\n");
+}

@@ -1,0 +1,26 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Store } from "../store/locate.ts";
+import { readTextIfExists } from "../util/files.ts";
+import { readLedger } from "./ledger.ts";
+import type { Proposal } from "./proposal.ts";
+
+function branchExists({ commonDir }: Store, branch: string): boolean {
+  const ref = `refs/heads/${branch}`;
+  // Only git can read a reftable.
+  if (fs.existsSync(path.join(commonDir, ref)) || fs.existsSync(path.join(commonDir, "reftable"))) return true;
+  return readTextIfExists(path.join(commonDir, "packed-refs"))?.includes(` ${ref}\n`) === true;
+}
+
+function isMerged({ root }: Store, { path: file, changes }: Proposal): boolean {
+  const change = changes.find((candidate) => candidate.path === file);
+  const now = readTextIfExists(path.join(root, file));
+  return now?.replaceAll("\r", "") !== change?.before?.replaceAll("\r", "");
+}
+
+/** How many proposals are open, as far as the files tell: a hook has no time to ask git. */
+export function awaitingReview(store: Store): number {
+  const { branch, open } = readLedger(store);
+  if (!branch || open.length === 0 || !branchExists(store, branch)) return 0;
+  return open.filter((proposal) => !isMerged(store, proposal)).length;
+}

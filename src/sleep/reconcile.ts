@@ -1,0 +1,107 @@
+// Holds each lesson against the store, the open proposals and what was declined.
+import { createHash } from "node:crypto";
+import { agree, Neighbours, repeats } from "../recall/similar.ts";
+import { coverage, type Statement, statementOf } from "../recall/statement.ts";
+import { type Evidence, parseEvidence } from "../store/evidence.ts";
+import { isExpired, namesOf } from "../store/memory.ts";
+import { newId } from "../store/naming.ts";
+import { dayOf } from "../util/text.ts";
+import { latestDay } from "./consolidate.ts";
+import { findCorrected } from "./correction.ts";
+import type { Decline } from "./declines.ts";
+import type { KnownMemory } from "./known.ts";
+import type { Lesson } from "./lesson.ts";
+import { isUpkeep } from "./proposal.ts";
+
+/** A refusal reaches further than a duplicate does, since asking twice costs a reviewer more than a lost nuance. */
+const REFUSED = 0.5;
+/** Two lessons from one quote are one only if they also share some words. */
+const SAME_QUOTE = 0.3;
+const MIN_TELLING_QUOTE = 20;
+
+export type Verdict = { is: "new"; replaces?: KnownMemory } | { is: "known" | "declined"; path?: string };
+
+export interface Holdings {
+  /** The store and the open proposals. */
+  memories: KnownMemory[];
+  declines: Decline[];
+  /** The ledger's keys of merged proposals. */
+  accepted: string[];
+}
+
+/** The same lesson gets the same id on every run and machine, so it is known again however it has been reworded. */
+export function idOf({ id, title, text, evidence }: Lesson): string {
+  return (
+    id ??
+    newId(
+      createHash("sha256")
+        .update(JSON.stringify([title, text, evidence[0]?.trace]))
+        .digest(),
+    )
+  );
+}
+
+const letters = (quote: string): string => quote.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+function isSamePassage(a: Evidence, b: Evidence): boolean {
+  const [x, y] = [letters(a.quote), letters(b.quote)];
+  if (a.trace !== b.trace) return x === y && x.length >= MIN_TELLING_QUOTE;
+  return x === y || (Math.min(x.length, y.length) >= MIN_TELLING_QUOTE && (x.includes(y) || y.includes(x)));
+}
+
+const shareQuote = (a: Evidence[], b: Evidence[]): boolean => a.some((x) => b.some((y) => isSamePassage(x, y)));
+
+function refusalTest(declines: Decline[]): (lesson: Lesson, statement: Statement) => Decline | undefined {
+  const refused = declines.filter((decline) => !isUpkeep(decline));
+  const neighbours = new Neighbours(refused);
+  return (lesson, statement) => {
+    const id = idOf(lesson);
+    const isReworded = (other: Statement): boolean =>
+      repeats(statement, other, REFUSED) || repeats(other, statement, REFUSED);
+    return (
+      refused.find((decline) => decline.id === id || shareQuote(decline.evidence, lesson.evidence)) ??
+      neighbours.near(statement).find((other) => isReworded(other.statement))?.memory
+    );
+  };
+}
+
+export function reconciler({ memories, declines, accepted }: Holdings): (lesson: Lesson) => Verdict {
+  const today = dayOf();
+  const superseded = new Set(memories.flatMap((memory) => memory.supersedes));
+  const live = memories.filter(
+    (memory) => !isExpired(memory, today) && !namesOf(memory).some((name) => superseded.has(name)),
+  );
+  const neighbours = new Neighbours(live);
+  const byId = new Map(memories.map((memory) => [memory.id, memory]));
+  const findRefusal = refusalTest(declines);
+
+  const findRepeated = (lesson: Lesson, statement: Statement, replaces?: KnownMemory): KnownMemory | undefined =>
+    neighbours.near(statement).find(({ memory, statement: other, score }) => {
+      if (memory.project && memory.project !== lesson.project) return false;
+      // A correction is close to what it corrects. It is a repeat only if it adds nothing at all.
+      if (memory === replaces) return coverage(statement, other) === 1 && agree(lesson, memory);
+      return (
+        repeats(statement, other) ||
+        (score >= SAME_QUOTE && shareQuote(parseEvidence(memory.evidence), lesson.evidence))
+      );
+    })?.memory;
+
+  return (lesson) => {
+    const id = idOf(lesson);
+    if (byId.has(id)) return { is: "known", path: byId.get(id)?.path };
+    const statement = statementOf(lesson);
+    const named = lesson.replaces ? live.find((memory) => namesOf(memory).includes(lesson.replaces ?? "")) : undefined;
+    const replaces = named ?? findCorrected(lesson, neighbours, statement);
+    const repeated = findRepeated(lesson, statement, replaces);
+    if (repeated) return { is: "known", path: repeated.path };
+    const refusal = findRefusal(lesson, statement);
+    if (refusal) return { is: "declined", path: refusal.path };
+
+    // An old conversation, read again, must not bring back what has ended or overrule what came after it.
+    const hasEnded = lesson.evidence.length > 0 && (superseded.has(id) || accepted.includes(`retire:${id}`));
+    const said = latestDay(lesson.evidence);
+    const isOutdated = replaces && !named && said !== "" && said < latestDay(parseEvidence(replaces.evidence));
+    if (hasEnded || isOutdated || isExpired(lesson, today)) return { is: "known", path: replaces?.path };
+    return { is: "new", replaces };
+  };
+}

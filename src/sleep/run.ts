@@ -1,0 +1,124 @@
+// One sleep: collect, distil, plan, commit.
+import type { Settings } from "../config/load.ts";
+import { projectName } from "../git/checkout.ts";
+import { requirePerson } from "../git/identity.ts";
+import type { Place } from "../store/locate.ts";
+import { listTraces, markSlept } from "../trace/store.ts";
+import type { Trace } from "../trace/trace.ts";
+import { findBranches, requireBase } from "./branches.ts";
+import { withBranchLock } from "./commit.ts";
+import { type Distilled, distilTraces } from "./distil.ts";
+import { lessonsFromGit } from "./from-git.ts";
+import { readLedger } from "./ledger.ts";
+import type { Lesson } from "./lesson.ts";
+import { heldMemories, planChanges } from "./plan.ts";
+import { isUpkeep, mainChange, memoryIn } from "./proposal.ts";
+import { carryOut, type Plan } from "./propose.ts";
+import { noRemote } from "./share.ts";
+import { type News, type Survey, takeSurvey } from "./survey.ts";
+import { askRemote, takeInRemote } from "./sync.ts";
+import { isKeptUp, markKeptUp } from "./upkeep-cache.ts";
+import { type Findings, readWaiting, saveWaiting } from "./waiting.ts";
+
+export interface SleepOptions {
+  dryRun: boolean;
+  /** The run is going to push. */
+  pr: boolean;
+  /** Started by a hook: it stays off the network, and leaves conversations that are still going on. */
+  background: boolean;
+  again: boolean;
+  fromGit: boolean;
+  /** YYYY-MM-DD. */
+  since?: string;
+  distillers: string[];
+  exchange?: string;
+  maxCalls?: number;
+  maxProposals: number;
+  progress(label: string, done: number, total: number): void;
+  warn(message: string): void;
+}
+
+export interface Slept extends Plan {
+  /** The traces that were handed to the distiller. */
+  traces: Trace[];
+  distilled?: Distilled;
+}
+
+/** A host that never says that a session has ended is taken to have left it after this long. */
+const IDLE_MS = 30 * 60 * 1000;
+
+function readyTraces({ store }: Place, { again, since = "", background }: SleepOptions): Trace[] {
+  return listTraces(store).filter(({ turns, slept, updated, ended }) => {
+    const isOver = ended || Date.now() - Date.parse(updated) > IDLE_MS;
+    return turns > (again ? 0 : slept) && updated >= since && (isOver || !background);
+  });
+}
+
+function distil(survey: Survey, settings: Settings, traces: Trace[], options: SleepOptions): Promise<Distilled> {
+  const { again, distillers, exchange, maxCalls } = options;
+  return distilTraces({
+    ...{ store: survey.store, settings, traces, again, distillers, exchange, maxCalls },
+    known: heldMemories(survey),
+    declined: survey.declines.filter((decline) => !isUpkeep(decline)).map(({ title, text }) => ({ title, text })),
+    onProgress: (done, total) => options.progress("Distilling", done, total),
+  });
+}
+
+/** A project's store learns from its own pushed history, and the personal store from the project at hand. */
+function historyLessons({ store, checkout }: Place, base: string | undefined, since: string | undefined): Lesson[] {
+  if (store.kind === "project" || !checkout) return base ? lessonsFromGit(store.root, { ref: base, since }) : [];
+  return lessonsFromGit(checkout.root, { ref: "HEAD", since }).map((lesson) => ({
+    ...lesson,
+    project: projectName(checkout),
+  }));
+}
+
+const orphanedLessons = ({ orphans }: Survey): Lesson[] =>
+  orphans.flatMap((proposal) => {
+    const memory = isUpkeep(proposal) ? undefined : memoryIn(proposal.path, mainChange(proposal).after);
+    return memory ? { ...memory, evidence: proposal.evidence, replaces: memory.supersedes[0], worth: 1 } : [];
+  });
+
+async function planAndCommit(survey: Survey, found: Findings, options: SleepOptions): Promise<Plan> {
+  const waiting = readWaiting(survey.store);
+  const findings = {
+    lessons: [...orphanedLessons(survey), ...waiting.lessons, ...found.lessons],
+    completions: [...waiting.completions, ...found.completions],
+  };
+  const upkeep = !isKeptUp(survey);
+  const changes = planChanges(survey, findings, { cap: options.maxProposals, upkeep });
+  const plan = await carryOut(survey, changes, options.dryRun);
+  if (!options.dryRun) saveWaiting(survey.store, changes.waiting);
+  if (upkeep && changes.proposals.length + changes.deferred === 0) markKeptUp(survey);
+  return plan;
+}
+
+/** Fails before a model is paid for proposals that could not be committed. */
+function requireWritable({ store }: Place, settings: Settings, { pr }: SleepOptions): void {
+  const branches = findBranches(store, settings, readLedger(store));
+  requireBase(branches);
+  requirePerson(store.root, "COMMITTER");
+  if (pr && !branches.remote) throw noRemote();
+}
+
+/** Call it under the run lock. Traces are marked last, so a run that is killed is simply run again. */
+export async function sleep(place: Place, settings: Settings, options: SleepOptions): Promise<Slept> {
+  const { store } = place;
+  const { dryRun, background, fromGit } = options;
+  if (!dryRun) requireWritable(place, settings, options);
+  const news: News = background ? { fetched: false } : await askRemote(store, settings, options);
+  if (!dryRun) await withBranchLock(store, () => takeInRemote(store, settings));
+
+  const traces = fromGit ? [] : readyTraces(place, options);
+  const early = traces.length ? takeSurvey(store, settings, news) : undefined;
+  const distilled = early && (await distil(early, settings, traces, options));
+
+  const plan = await withBranchLock(store, () => {
+    // Again, because a review or an agent's proposal may have changed the branch while a model was answering.
+    const survey = takeSurvey(store, settings, news, early);
+    const lessons = fromGit ? historyLessons(place, survey.branches.base, options.since) : (distilled?.lessons ?? []);
+    return planAndCommit(survey, { lessons, completions: distilled?.completions ?? [] }, options);
+  });
+  if (!dryRun) for (const { trace, turns } of distilled?.finished ?? []) markSlept(store, trace, turns);
+  return { ...plan, traces, distilled };
+}

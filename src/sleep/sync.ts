@@ -1,0 +1,91 @@
+// Learns what has happened on the remote, and takes in what a reviewer or the author's other machine has pushed.
+import type { Settings } from "../config/load.ts";
+import { writeCommits, writeMerge } from "../git/commits.ts";
+import { hasCommit, isAncestor, moveBranch } from "../git/refs.ts";
+import { fetchBranches } from "../git/remote.ts";
+import type { Store } from "../store/locate.ts";
+import { describeError, MemError } from "../util/errors.ts";
+import { type Branches, findBranches, mainCommits, sleepBranchNames } from "./branches.ts";
+import { Target } from "./carry.ts";
+import { readHistory } from "./history.ts";
+import { type Ledger, readLedger } from "./ledger.ts";
+import { proposalCommit } from "./message.ts";
+import { keyOf } from "./proposal.ts";
+import { sleepPullRequests } from "./publish.ts";
+import type { News } from "./survey.ts";
+
+interface Errand {
+  /** The run is going to push, so it cannot go on without the remote. */
+  pr: boolean;
+  dryRun: boolean;
+  warn(message: string): void;
+}
+
+/** A run without `--pr` stays off the network, unless the remote may hold the answer to a proposal. */
+export async function askRemote(store: Store, settings: Settings, { pr, dryRun, warn }: Errand): Promise<News> {
+  const ledger = readLedger(store);
+  const { remote, main, sleep } = findBranches(store, settings, ledger);
+  const news: News = { fetched: false };
+  if (!remote) return news;
+  const hasVanished = ledger.open.length > 0 && !sleep.local;
+  const needsFetch =
+    pr || hasVanished || Boolean(ledger.pushed ?? sleep.remote) || ledger.unsettled.some(({ published }) => published);
+  try {
+    // The forge first: whatever it calls merged is then in what the fetch brings.
+    if (needsFetch || !ledger.askedForge) news.pullRequests = await sleepPullRequests(store.root, settings, remote);
+  } catch (error) {
+    if (pr && !dryRun) throw error;
+    warn(`${describeError(error).message} Closed pull requests were not checked.`);
+  }
+  try {
+    if (!needsFetch || dryRun) return news;
+    fetchBranches(store.root, remote, [...new Set([main.name, sleep.name, "sleep", ...sleepBranchNames(store.root)])]);
+    news.fetched = true;
+  } catch (error) {
+    if (pr) throw error;
+    warn(`${describeError(error).message} What was last fetched is used.`);
+  }
+  return news;
+}
+
+/** The remote's commits, and on top of them what only this clone has. */
+async function combine(
+  store: Store,
+  branches: Branches,
+  ledger: Ledger,
+  local: string,
+  remote: string,
+): Promise<string> {
+  const stops = [...mainCommits(branches), ...(ledger.fork && hasCommit(store.root, ledger.fork) ? [ledger.fork] : [])];
+  const [ours, theirs] = [readHistory(store.root, local, stops), readHistory(store.root, remote, stops)];
+  const isShared = (commit: string): boolean =>
+    [remote, ledger.pushed].some((tip) => tip && isAncestor(store.root, commit, tip));
+  if (ours.commits.some(({ id, isHuman }) => isHuman && !isShared(id))) {
+    const merge = await writeMerge(store, [local, remote], `Merge the remote's ${branches.sleep.name}\n`);
+    if (merge) return merge;
+    throw new MemError({
+      code: "branch-diverged",
+      message: `${branches.sleep.name} has commits of yours that conflict with those on ${branches.remote?.name}.`,
+      hint: `Switch to it, run git merge ${branches.remote?.name}/${branches.sleep.name}, switch back, and run this again.`,
+    });
+  }
+  // What was pushed once and is no longer there, somebody took out.
+  const seen = new Set(
+    [...theirs.proposals, ...theirs.deleted, ...ledger.open.filter(({ published }) => published)].map(keyOf),
+  );
+  const target = new Target(store.root, remote);
+  const unpushed = ours.proposals.flatMap((proposal) =>
+    seen.has(keyOf(proposal)) ? [] : (target.carry(proposal).proposal ?? []),
+  );
+  return writeCommits(store, remote, unpushed.map(proposalCommit));
+}
+
+/** Needs no network: it works from the remote's branch as last fetched. Call it under the branch lock. */
+export async function takeInRemote(store: Store, settings: Settings): Promise<void> {
+  const ledger = readLedger(store);
+  const branches = findBranches(store, settings, ledger);
+  const { name, local, remote } = branches.sleep;
+  if (!local || !remote || remote === ledger.pushed || isAncestor(store.root, remote, local)) return;
+  const tip = isAncestor(store.root, local, remote) ? remote : await combine(store, branches, ledger, local, remote);
+  moveBranch(store, name, local, tip);
+}

@@ -1,0 +1,32 @@
+// What did not fit under the cap on open proposals. Its traces count as slept, so this is its only copy.
+import type { Store } from "../store/locate.ts";
+import { statePath } from "../store/state.ts";
+import { readVersioned, writeVersioned } from "../util/versioned.ts";
+import type { Completion, Lesson } from "./lesson.ts";
+
+const VERSION = 1;
+
+export interface Findings {
+  lessons: Lesson[];
+  completions: Completion[];
+}
+
+const waitingFile = (store: Store): string => statePath(store, "waiting.json");
+
+export function readWaiting(store: Store): Findings {
+  const { lessons = [], completions = [] } = (readVersioned(waitingFile(store), VERSION) ?? {}) as Partial<Findings>;
+  return { lessons, completions };
+}
+
+export const saveWaiting = (store: Store, waiting: Findings): void =>
+  writeVersioned(waitingFile(store), VERSION, waiting);
+
+/** A forgotten conversation must not be quoted later. What another one also says still waits. */
+export function forgetWaiting(store: Store, traceId: string): void {
+  const without = <T extends Lesson | Completion>(found: T): T[] => {
+    const evidence = found.evidence.filter(({ trace }) => trace !== traceId);
+    return evidence.length === 0 && found.evidence.length > 0 ? [] : [{ ...found, evidence }];
+  };
+  const { lessons, completions } = readWaiting(store);
+  saveWaiting(store, { lessons: lessons.flatMap(without), completions: completions.flatMap(without) });
+}

@@ -1,0 +1,75 @@
+import path from "node:path";
+import type { Published } from "../../sleep/publish.ts";
+import type { SleepOptions, Slept } from "../../sleep/run.ts";
+import { count } from "../../util/text.ts";
+import { bold, dim, print, warn } from "../output.ts";
+import { planJson, printPlan } from "./report.ts";
+
+function printReading({ traces, distilled }: Slept, options: SleepOptions): void {
+  if (options.fromGit) print(`Read the commit history${options.since ? ` since ${options.since}` : ""}.`);
+  else if (!distilled) print("No new conversations to read.");
+  if (!distilled) return;
+  const { used, usage, pending, prompts, unverified } = distilled;
+  const turns = traces.reduce((sum, trace) => sum + trace.turns - (options.again ? 0 : trace.slept), 0);
+  print(
+    `Read ${count(traces.length, "conversation")} (${count(turns, "turn")}) with ${(used.length ? used : options.distillers).join(" and ")}.`,
+  );
+  if (usage.calls + usage.cached) {
+    const tokens = usage.inputTokens
+      ? `, ${count(usage.inputTokens, "token")} in and ${count(usage.outputTokens, "token")} out`
+      : "";
+    print(dim(`Usage: ${count(usage.calls, "call")}${tokens}; ${count(usage.cached, "reply")} already at hand.`));
+  }
+  if (unverified) print(dim(`Dropped ${count(unverified, "candidate")} that the conversation does not bear out.`));
+  for (const reason of new Set(pending.map((entry) => entry.reason))) {
+    const number = pending.filter((entry) => entry.reason === reason).length;
+    print(`${count(number, "conversation")} still pending: ${reason}`);
+  }
+  if (prompts.length) {
+    print(`\n${count(prompts.length, "prompt")} to answer in ${path.dirname(prompts[0] ?? "")}:`);
+    for (const file of prompts.slice(0, 20)) print(`  ${path.basename(file)}`);
+    if (prompts.length > 20) print(`  and ${prompts.length - 20} more`);
+    print("Save each answer beside its prompt as <hash>.reply.json, then run this command again.\n");
+  }
+}
+
+export function printPublished({ state, url, hint }: Published, branch: string | null): void {
+  const lines = {
+    opened: `Opened the pull request: ${url}`,
+    updated: `Updated the pull request: ${url}`,
+    unchanged: `The pull request is up to date: ${url}`,
+    closed: `Closed the pull request, since nothing is left in it: ${url}`,
+    link: url ? `${branch} is pushed. Open its pull request: ${url}` : `${branch} is pushed.`,
+    cancelled: `Nothing was pushed. To review here: ${bold("mem sleep review")}`,
+    nothing: "There is nothing to open a pull request for.",
+  };
+  print(lines[state]);
+  if (hint) print(dim(hint));
+}
+
+export function warnOfRun({ distilled }: Slept): void {
+  for (const warning of distilled?.warnings ?? []) warn(warning);
+}
+
+export function printRun(slept: Slept, options: SleepOptions, personal: boolean): void {
+  printReading(slept, options);
+  if (slept.distilled?.used.join() === "rules") {
+    print(
+      dim(
+        "The offline rules take only what is said plainly. A model finds more: mem sleep run --again --distiller claude",
+      ),
+    );
+  }
+  printPlan(slept, { dryRun: options.dryRun, personal, next: !options.pr });
+}
+
+export const runJson = (slept: Slept, { dryRun }: SleepOptions, pullRequest: Published | undefined): object => ({
+  ...planJson(slept, { dryRun }),
+  read: slept.traces.map(({ id }) => id),
+  pending: slept.distilled?.pending.map(({ trace, reason }) => ({ trace: trace.id, reason })) ?? [],
+  prompts: slept.distilled?.prompts ?? [],
+  unverified: slept.distilled?.unverified ?? 0,
+  distillers: slept.distilled?.used ?? [],
+  usage: slept.distilled?.usage,
+  pullRequest,
+});

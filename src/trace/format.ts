@@ -33,8 +33,12 @@ export interface TranscriptFormat<State = unknown> {
 }
 
 /** Where one host keeps its transcripts. */
-export interface TranscriptFolder {
-  usualRoot(): string;
-  /** The files that may be of sessions run in or below one of `folders`. `cwd` is given where only the path tells it. */
-  list(root: string, folders: string[]): { file: string; cwd?: string }[];
+export interface TranscriptHome {
+  usualRoots(): string[];
+  /** Whether a folder can hold transcripts: of any session, or of those that ran in or below `workTrees`. */
+  enters(name: string, workTrees?: string[]): boolean;
+  /** Whether a file, by its name without the extension, can be a session's. */
+  isNamedFor(name: string, session: string): boolean;
+  /** The folder that a session ran in, for a host whose transcripts do not say. */
+  cwdOf?(file: string, workTrees: string[]): string | undefined;
 }

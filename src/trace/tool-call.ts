@@ -1,4 +1,5 @@
 // What the hosts' tool calls have in common.
+import { filesInPatch } from "../hosts/patch.ts";
 import { asArray, asObject, asString, asStrings, tryParseJson } from "../util/json.ts";
 import type { RawTurn } from "./format.ts";
 import type { ToolTurn } from "./trace.ts";
@@ -8,7 +9,6 @@ export type Call = Pick<ToolTurn, "tool" | "command" | "files" | "edits">;
 const EDITORS =
   /^(?:(?:multi|notebook)?edit|write|write_?file|edit_?file|(?:str_?|search_)?replace|(?:apply_?)?patch|delete)$/i;
 const SEARCHERS = /^(?:grep|rg|glob|ls|list|grep_search|search_file_content|list_directory)$/i;
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const MAX_FILES = 50;
 
 export const isEditor = (tool: string): boolean => EDITORS.test(tool);
@@ -34,7 +34,7 @@ export function describeCall(tool: string, input: unknown): Call {
     fields.target_file,
     // A search's path is most often a folder.
     SEARCHERS.test(tool) && !/\.\w+$/.test(path ?? "") ? undefined : path,
-    ...[...patch.matchAll(PATCHED_FILE)].map((match) => match[1]),
+    ...filesInPatch(patch),
   ]);
   return { tool, command: commandOf(fields.command ?? fields.cmd), files: files.slice(0, MAX_FILES), edits };
 }

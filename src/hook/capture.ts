@@ -1,0 +1,122 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { ToolUse } from "../hosts/dialect.ts";
+import { createCleaner } from "../trace/clean.ts";
+import { type Ingested, ingest } from "../trace/ingest.ts";
+import { findSessionFile, isDistillerFolder, transcriptRoots } from "../trace/locate.ts";
+import { readRecord, traceFiles, traceIdOf } from "../trace/record.ts";
+import { hasResults, saveResult } from "../trace/results.ts";
+import { isKeptOut, skipOf, skipSession, stopSkipping } from "../trace/skipped.ts";
+import { markEnded } from "../trace/store.ts";
+import { isEditor } from "../trace/tool-call.ts";
+import { openDocument, openTranscript, type Transcript } from "../trace/transcript.ts";
+import { keyOf } from "../trace/writer.ts";
+import { isInside } from "../util/files.ts";
+import { tryLock } from "../util/lock.ts";
+import { count } from "../util/text.ts";
+import type { Hook, Outcome } from "./event.ts";
+
+/** With start-up and the last batch, this fits the shortest limit that a host sets, which is a second. */
+const WORK_MS = 400;
+const MAX_DOCUMENT_BYTES = 16 * 1024 * 1024;
+const LOCK_TRIES = 4;
+
+/** Keeps sleep's catch-up from reading a session that ran with MEM_DISABLE or MEM_DRY_RUN. */
+export function holdSession({ host, call, dryRun }: Pick<Hook, "host" | "call" | "dryRun">): void {
+  if (!call.session || isDistillerFolder(call.cwd)) return;
+  const why = dryRun && process.env.MEM_DISABLE !== "1" ? "dry-run" : "disabled";
+  skipSession({ host, session: call.session }, { why });
+}
+
+function findFile({ host, call, place, settings, flags }: Hook, deadline: number): string | undefined {
+  const exists = (file?: string): file is string => !!file && !!fs.statSync(file, { throwIfNoEntry: false })?.isFile();
+  const given = exists(call.transcript) ? path.resolve(call.transcript) : undefined;
+  const roots = transcriptRoots(host, settings, flags["trace-root"]);
+  const isMoved = Boolean(flags["trace-root"] || settings[`traces.root.${host}`]);
+  if (!call.session || (given && (!isMoved || roots.some((root) => isInside(root, given))))) return given;
+  const session = { host, session: call.session };
+  const last = readRecord(place.store, traceIdOf(place.store, session))?.cursor?.file;
+  return exists(last) ? last : (findSessionFile(session, roots, deadline) ?? given);
+}
+
+function findTranscript(hook: Hook, deadline: number): Transcript | undefined {
+  const { host, call } = hook;
+  const file = call.conversation ? undefined : findFile(hook, deadline);
+  const hasText = file !== undefined && fs.statSync(file).size > 0;
+  const found = hasText ? openTranscript(file, MAX_DOCUMENT_BYTES) : openDocument(call.conversation);
+  const session = call.session || found?.session;
+  return session ? { host, ...found, session, cwd: found?.cwd ?? call.cwd } : undefined;
+}
+
+function keepToolResult({ place, settings }: Hook, transcript: Transcript, tool: ToolUse): void {
+  const { name, command, files, output: text, failed, id } = tool;
+  const at = new Date().toISOString();
+  const raw = { role: "tool", tool: name, command, files, edits: isEditor(name), failed, text, at, id } as const;
+  const turn = createCleaner(settings, transcript.cwd).turn(raw);
+  const key = keyOf(raw, `${name} ${command} ${files} ${text}`);
+  if (turn) saveResult(place.store, traceIdOf(place.store, transcript), turn, key);
+}
+
+/** Two hooks that ask at the same instant both step back, so each asks a few times. None waits for a holder. */
+function lockWithoutWaiting(folder: string): (() => void) | undefined {
+  for (let tries = 1; ; tries++) {
+    const release = tryLock(folder);
+    if (release || tries === LOCK_TRIES) return release;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 4);
+  }
+}
+
+/** Undefined when another process is at it. */
+function ingestIfFree(hook: Hook, transcript: Transcript, id: string, deadline: number): Ingested | undefined {
+  const { store } = hook.place;
+  const size = (): number => (transcript.file ? fs.statSync(transcript.file).size : 0);
+  const sizeBefore = size();
+  const release = lockWithoutWaiting(traceFiles(store, id).lock);
+  if (!release) return undefined;
+  let result: Ingested;
+  try {
+    result = ingest(hook, transcript, deadline);
+  } finally {
+    release();
+  }
+  // A hook that found the lock taken has left its work to this one.
+  const hasMore = Date.now() < deadline && (size() !== sizeBefore || hasResults(store, id));
+  const more = hasMore ? ingestIfFree(hook, transcript, id, deadline) : undefined;
+  return more ? { ...more, added: result.added + more.added } : result;
+}
+
+function captureTurns(hook: Hook): string {
+  const deadline = Date.now() + WORK_MS;
+  const { event, call, place } = hook;
+  const transcript = findTranscript(hook, deadline);
+  if (!transcript) return "the payload names no session or transcript";
+  if (transcript.subagent) return "a subagent's transcript; its report is in its parent's";
+  const skip = skipOf(transcript);
+  if (isKeptOut(skip))
+    return `not captured: this session was ${skip?.why === "forgotten" ? "forgotten" : "run with MEM_DISABLE"}`;
+  if (skip?.why === "dry-run") stopSkipping(transcript);
+
+  const id = traceIdOf(place.store, transcript);
+  if (call.tool) keepToolResult(hook, transcript, call.tool);
+  const hasWork = transcript.file || transcript.rows || hasResults(place.store, id);
+  if (hasWork || readRecord(place.store, id)) markEnded(place.store, id, event === "session-end");
+  if (!hasWork) return "no transcript to read yet";
+  const result = ingestIfFree(hook, transcript, id, deadline);
+  if (!result) return `another process is capturing trace ${id}`;
+  const unread = result.unreadable > 0 ? `; skipped ${count(result.unreadable, "unreadable line")}` : "";
+  return `captured ${count(result.added, "turn")} in trace ${id}${unread}${result.finished ? "" : "; the rest waits"}`;
+}
+
+/** Appends what is new in a session to its trace. */
+export async function capture(hook: Hook): Promise<Outcome> {
+  if (hook.event === "post-tool-use" && hook.host !== "cursor") return {};
+  if (process.env.MEM_DISTILLING || isDistillerFolder(hook.call.cwd)) return { note: "a distiller's own run" };
+  if (hook.dryRun) {
+    holdSession(hook);
+    return { note: "would capture the new turns" };
+  }
+  const note = captureTurns(hook);
+  if (hook.event !== "session-end" || !hook.settings["sleep.auto"]) return { note };
+  const { startSleep } = await import("./auto-sleep.ts");
+  return { note: `${note}; ${startSleep(hook)}` };
+}

@@ -1,0 +1,17 @@
+import path from "node:path";
+import type { TranscriptHome } from "../../trace/format.ts";
+import { userHome } from "../../util/home.ts";
+
+/** Claude Code cuts a long path's folder name at 200 characters. */
+const lettersOf = (name: string): string => name.replace(/[^A-Za-z\d]/g, "").slice(0, 100);
+
+export const claudeHome: TranscriptHome = {
+  usualRoots: () => [path.join(process.env.CLAUDE_CONFIG_DIR || path.join(userHome(), ".claude"), "projects")],
+  enters(name, workTrees) {
+    if (["subagents", "tool-results", "memory"].includes(name)) return false;
+    // A project's folder is its path with dashes. That only narrows the search: `shop/api` and `shop-api` look alike.
+    const isProject = /^-|^[A-Za-z]--/.test(name);
+    return !isProject || (workTrees?.some((tree) => lettersOf(name).startsWith(lettersOf(tree))) ?? true);
+  },
+  isNamedFor: (name, session) => name === session,
+};

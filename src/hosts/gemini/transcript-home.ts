@@ -1,0 +1,11 @@
+import path from "node:path";
+import type { TranscriptHome } from "../../trace/format.ts";
+import { readTextIfExists } from "../../util/files.ts";
+import { userHome } from "../../util/home.ts";
+
+export const geminiHome: TranscriptHome = {
+  usualRoots: () => [path.join(process.env.GEMINI_CLI_HOME || userHome(), ".gemini", "tmp")],
+  enters: (name) => name !== "checkpoints" && name !== "tool-outputs",
+  isNamedFor: (name, session) => name === session || name.endsWith(`-${session.slice(0, 8)}`),
+  cwdOf: (file) => readTextIfExists(path.join(file, "..", "..", ".project_root"))?.trim(),
+};

@@ -1,0 +1,10 @@
+import path from "node:path";
+import type { TranscriptHome } from "../../trace/format.ts";
+import { userHome } from "../../util/home.ts";
+
+/** Sessions are in a database there. Any files beside it are exports. */
+export const opencodeHome: TranscriptHome = {
+  usualRoots: () => [path.join(process.env.XDG_DATA_HOME || path.join(userHome(), ".local", "share"), "opencode")],
+  enters: () => false,
+  isNamedFor: (name, session) => name === session,
+};

@@ -25,6 +25,11 @@ interface Folders {
   cwd?: string;
 }
 
+/** Where the longest part of a path that exists really is, past any symlink. */
+function realStartOf(file: string): string {
+  return fs.existsSync(file) ? fs.realpathSync(file) : realStartOf(path.dirname(file));
+}
+
 function cleanFile(written: string, { root, cwd }: Folders): string | undefined {
   let file = written.replaceAll("\\", "/").replace(/(?::\d+(?:[-:]\d+)?|#L\d+)$/, "");
   const base = [root, cwd].map((folder) => folder?.replaceAll("\\", "/")).find((at) => at && file.startsWith(`${at}/`));
@@ -33,9 +38,8 @@ function cleanFile(written: string, { root, cwd }: Folders): string | undefined 
 
   // A session that ran in a subfolder names files from there.
   const folders = cwd && isInside(root, cwd) ? [root, cwd] : [root];
-  const found = folders.map((folder) => path.join(folder, file)).find((whole) => fs.existsSync(whole));
-  if (!found) return file;
-  return isInside(fs.realpathSync(root), fs.realpathSync(found)) ? toPosix(path.relative(root, found)) : undefined;
+  const whole = path.join(folders.find((folder) => fs.existsSync(path.join(folder, file))) ?? root, file);
+  return isInside(realStartOf(root), realStartOf(whole)) ? toPosix(path.relative(root, whole)) : undefined;
 }
 
 /** A list item with a secret in it is of no use once masked, so it goes. */

@@ -4,12 +4,17 @@ import { scanLines } from "../../store/sections.ts";
 const QUOTED_OR_PRINTED =
   /^(?:\s*>|\s*(?:\/\/|\/\*|\$ |@@ |diff --git)|\W{0,3}(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d|\W{0,3}(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL(?:ED)?|FATAL)\b|npm (?:ERR!|WARN|warn|error|notice)|\s*\d+\s*[|→])/;
 const OTHERS_TEXT =
-  /\b(?:past(?:ed?|ing)|logs?|output|errors?|trace(?:back)?|comments?|e-?mail|readme|issue|ticket|page|message|review|report|response|docs?|says?|said|wrote|sent|prints?|printed|got|getting)\b/i;
+  /\b(?:past(?:ed?|ing)|logs?|output|errors?|trace(?:back)?|comments?|e-?mail|readme|issue|ticket|page|message|review|report|response|docs?|says?|said|wrote|sent|prints?|printed|got|getting)\b|(?<!like |do )\b(?:this|following|below):/i;
+const OWN_WORDS =
+  /\b(?:remember|rules?|conventions?|prefer\w*|always|never|from now on|going forward|my|decided|I said)\b/i;
+/** The start of a line whose rest is reported speech: `The README says: ...`, `it printed "...`. */
+const REPORTED = /(?<!\b(?:I|we) )\b(?:says|said|wrote|reads|prints|printed)(?:: |,? ["“][^"”]*$)/i;
 const WRAPPED =
   /<!--[\s\S]{0,20000}?-->|<([a-z][\w-]{0,40})(?:\s[^<>]{0,300})?>[\s\S]{0,20000}?<\/\1>|"""[\s\S]{0,20000}?"""/gi;
 
-/** "Here is the CI log:" */
-const announcesPaste = (line: string): boolean => /[:：]\s*$/.test(line) && OTHERS_TEXT.test(line.slice(-80));
+/** "Here is the CI log:", but not "Two rules for code review:". */
+const announcesPaste = (line: string): boolean =>
+  /[:：]\s*$/.test(line.slice(-80)) && OTHERS_TEXT.test(line.slice(-80)) && !OWN_WORDS.test(line.slice(-80));
 
 function isWrapped(text: string, index: number): boolean {
   const start = Math.max(0, index - 20_000);
@@ -32,8 +37,10 @@ export function isPasted(text: string, index: number): boolean {
       unbounded ||= announced && !line.code && !line.text.startsWith(">");
       announced = !marked && announcesPaste(line.text);
     }
+    const start = end;
     end += line.text.length + 1;
-    if (end > index) return marked || unbounded || isWrapped(text, index);
+    if (end <= index) continue;
+    return marked || unbounded || REPORTED.test(text.slice(start, index).slice(-1000)) || isWrapped(text, index);
   }
   return false;
 }

@@ -1,28 +1,46 @@
-import { MAX_QUOTE } from "../../../store/evidence.ts";
+// The offline distiller. It would rather miss a lesson than propose a poor one.
 import type { Turn } from "../../../trace/trace.ts";
 import type { Candidate } from "../../lesson.ts";
-import { type Sentence, sentencesOf } from "./sentences.ts";
-import { asSentence, titleOf } from "./wording.ts";
+import { candidateOf, touchedFiles } from "./candidate.ts";
+import { type Exchange, exchangesOf } from "./conversation.ts";
+import { type Finding, POINTS } from "./finding.ts";
+import { agentDecisionsIn, userDecisionsIn } from "./kinds/decisions.ts";
+import { correctionsIn, trapsIn } from "./kinds/facts.ts";
+import { fixesIn } from "./kinds/fixes.ts";
+import { preferencesIn } from "./kinds/preferences.ts";
+import { proceduresIn } from "./kinds/procedures.ts";
+import { tasksIn } from "./kinds/tasks.ts";
+import { merged } from "./merge.ts";
+import { isMarkedAsPasted } from "./own-words.ts";
 
 export { finishedTasks } from "./finished-tasks.ts";
 
-const REQUEST = /^(?:(?:please|also|and|ok),? )*(remember(?: that| this:| to)?|from now on|going forward)[,:]? /i;
-const ORDER = /^(?:(?:please|also|and|ok),? )*(?=always |never (?!mind))/i;
-const CORRECTION = /^we(?:'ve| have)? (?:moved|switched|migrated) (?:from \S+ )?to /i;
-const WISH = /\b(?:always|never|use|prefer|should|must|don't|do not)\b/i;
+function saidByUser(exchange: Exchange): Finding[] {
+  const { prompt } = exchange;
+  if (!prompt) return [];
+  const findings = [tasksIn, preferencesIn, userDecisionsIn, proceduresIn].flatMap((find) => find(prompt));
+  return [...findings, ...correctionsIn(exchange)].filter(
+    ({ sentences }) => !sentences.some((sentence) => isMarkedAsPasted(prompt.turn.text, sentence)),
+  );
+}
 
-function candidateOf({ text, quote }: Sentence): Candidate[] {
-  if (text.endsWith("?") || quote.length > MAX_QUOTE) return [];
-  const opening = REQUEST.exec(text) ?? ORDER.exec(text);
-  if (!opening && !CORRECTION.test(text)) return [];
-  const statement = text.slice(opening?.[0].length ?? 0);
-  if (statement.split(" ").length < 2) return [];
-  const isFact = !opening || (/^remember(?! to)/i.test(opening[1] ?? "") && !WISH.test(statement));
-  const type = isFact ? "fact" : "preference";
-  return [{ type, title: titleOf(statement), text: asSentence(statement), quotes: [quote], worth: 0.9 }];
+function saidByAgent(exchange: Exchange, next: Exchange | undefined): Finding[] {
+  return [
+    ...fixesIn(exchange, next),
+    ...exchange.replies.flatMap((reply) => [...trapsIn(reply), ...agentDecisionsIn(reply)]),
+  ];
 }
 
 /** The lessons in `turns` from the index `from` on. Earlier turns are context only. */
 export function distilByRules(turns: Turn[], from: number): Candidate[] {
-  return turns.slice(from).flatMap((turn) => (turn.role === "user" ? sentencesOf(turn.text).flatMap(candidateOf) : []));
+  const exchanges = exchangesOf(turns, from);
+  const findings = exchanges.flatMap((exchange, at) => [
+    ...saidByUser(exchange),
+    ...saidByAgent(exchange, exchanges[at + 1]),
+  ]);
+  const fresh = merged(findings.filter(({ points }) => points >= POINTS.supporting)).filter(
+    ({ message, points }) => message.index >= from && points >= POINTS.enough,
+  );
+  const touched = touchedFiles(turns);
+  return fresh.map((finding) => candidateOf(finding, touched));
 }

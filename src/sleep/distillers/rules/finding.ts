@@ -1,0 +1,51 @@
+import type { MemoryType } from "../../../store/memory.ts";
+import type { Message } from "./conversation.ts";
+import type { Sentence } from "./sentences.ts";
+
+/** Some neighbouring sentences of one message, and the same as prose that can be read without it. */
+export interface Passage {
+  message: Message;
+  sentences: Sentence[];
+  prose: string[];
+}
+
+/** What a rule found, before it is worded as a memory. */
+export interface Finding extends Passage {
+  type: MemoryType;
+  /** The statement that the title is cut from. */
+  claim: string;
+  /** How sure the rule is, and how much the lesson matters. */
+  points: number;
+  /** For a fix: what put it right, the error that it explains, and the files that were changed. */
+  remedy?: Passage;
+  error?: string;
+  edited?: string[];
+  /** Where it was said again. */
+  restated?: Passage[];
+}
+
+export const POINTS = {
+  /** The user asked for it to be remembered. No finding has more. */
+  requested: 10,
+  /** The user gave a standing order, or reported a decision. */
+  ordered: 9,
+  /** The user said it in passing. */
+  stated: 7,
+  /** The most for anything that the agent said. */
+  agent: 8,
+  /** From here on, a finding is proposed. */
+  enough: 5,
+  /** From here on, it can back up another that says the same. */
+  supporting: 3,
+};
+
+export const isUsers = ({ message }: Passage): boolean => message.turn.role === "user";
+
+/** A finding in one sentence, worded as `claim`, and the sentences that go on from it. */
+export function findingOf(
+  message: Message,
+  sentences: Sentence[],
+  lesson: Pick<Finding, "type" | "claim" | "points">,
+): Finding {
+  return { ...lesson, message, sentences, prose: [lesson.claim, ...sentences.slice(1).map(({ text }) => text)] };
+}

@@ -1,0 +1,51 @@
+// A sentence in which the agent says what put a fault right.
+import { tellingTerms } from "../../../../recall/statement.ts";
+import type { Message } from "../conversation.ts";
+import { anyOf, HEDGE, opening } from "../cues.ts";
+import type { Passage } from "../finding.ts";
+import type { Sentence } from "../sentences.ts";
+import { explains, withList, withoutFiller } from "../statement.ts";
+
+const NAMES_REMEDY = anyOf(
+  "^(?:the )?(?:\\w+ )?(?:fix|solution|workaround)(?: (?:is|was)(?= to | \\w+ing | an? | just | `|:)|(?=:))",
+  "^the fix \\w+[^i]s|^to fix (?:it|this)|(?:fixed|solved|resolved) (?:it |this |that )?(?:by|with)",
+  "(?:fixed|fixes|solved|solves|resolved|resolves) (?:it|this|that|the \\w+)(?=[.,!]|$)",
+);
+const REMEDY_HEADING = /^\W*(?:the )?(?:fix|solution)\b.{0,15}$/i;
+const REPORTS_CHANGE = opening(
+  "(?:I(?:'ve| have)? )?(?:changed|switched|replaced|moved|added|removed|pinned|set|wrapped|raised|increased|updated)",
+  "(?:\\S+ ){1,4}now \\w+s",
+);
+const HOUSEKEEPING = anyOf("tests?|coverage|PR|commit|branch");
+const AUTHOR = /^I(?:'ve| have)? (?:also )?/;
+
+/** How far from a diagnosis its remedy is looked for. */
+const NEARBY = { sentences: 8, messages: 6 };
+
+export const namesRemedy = ({ words, block }: Sentence): boolean =>
+  NAMES_REMEDY.test(withoutFiller(words)) || (block.first && REMEDY_HEADING.test(block.heading));
+
+/** The first sentence from `from` on that passes the test and can be read as a remedy. */
+export function remedyIn(message: Message, from: number, test: (sentence: Sentence) => boolean): Passage | undefined {
+  for (const [offset, sentence] of message.sentences.slice(from, from + NEARBY.sentences).entries()) {
+    if (!test(sentence) || !explains(sentence) || HEDGE.test(sentence.words)) continue;
+    const whole = withList(message.sentences, from + offset);
+    if (whole) return { message, sentences: whole.sentences, prose: [withoutFiller(whole.text).replace(AUTHOR, "")] };
+  }
+  return undefined;
+}
+
+/** What the agent calls the fix or, failing that, a change that it reports to what the diagnosis is about. */
+export function remedyFor({ message, sentences, prose }: Passage, at: number, later: Message[]): Passage | undefined {
+  const blamed = new Set(tellingTerms(prose.join(" ")));
+  const reportsChange = ({ words, text }: Sentence): boolean =>
+    REPORTS_CHANGE.test(withoutFiller(words)) &&
+    !HOUSEKEEPING.test(words) &&
+    tellingTerms(text).some((term) => blamed.has(term));
+  for (const test of [namesRemedy, reportsChange]) {
+    let remedy = remedyIn(message, at + sentences.length, test);
+    for (const reply of later.slice(0, NEARBY.messages)) remedy ??= remedyIn(reply, 0, test);
+    if (remedy) return remedy;
+  }
+  return undefined;
+}

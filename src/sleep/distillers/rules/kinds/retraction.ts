@@ -1,0 +1,45 @@
+// A diagnosis that turned out wrong is worse than none.
+import type { Exchange, Message } from "../conversation.ts";
+import { anyOf } from "../cues.ts";
+
+/** Points at an earlier diagnosis even from the next exchange. */
+const DISOWNS = anyOf(
+  "I was wrong|I misdiagnosed|red herring|my (?:earlier|previous|first|initial) (?:diagnosis|theory|explanation|guess)",
+  "the (?:real|actual|true) (?:root )?(?:cause|culprit)",
+);
+const TAKES_BACK = anyOf(
+  "I had it (?:wrong|backwards)|I misread|scratch that|on second thought|^correction(?=:)|rules? (?:that|it) out",
+  "(?:diagnosis|theory|hypothesis|guess|assumption|explanation|that) (?:was|is) (?:wrong|incorrect|mistaken)",
+  "(?:not|\\w+n't) (?:actually |really )?the (?:real |root |actual )?(?:cause|problem|issue|culprit)",
+  "the (?:real|actual|true) (?:problem|issue|bug)|that(?:'s not| wasn't| was not| isn't) it",
+);
+const DID_NOT_HELP = anyOf(
+  "(?:that|this|it|the (?:fix|change)) (?:didn't|did not|doesn't|does not) (?:help|fix|solve)",
+  "^(?:no(?:pe)?,? )?(?:(?:that|this|it) )?(?:didn't|did not) work|made no difference",
+  "same (?:error|problem|issue|failure)(?=[,.!]|$| again| as before)",
+  "still (?:fails?|failing|broken|happens|happening|crash\\w+|not working|(?:doesn't|does not) work|the same)",
+);
+
+/** A place in the conversation. */
+interface Moment {
+  turn: number;
+  offset: number;
+}
+
+function lastIn(messages: Message[], patterns: RegExp[]): Moment | undefined {
+  for (const { index, sentences } of messages.toReversed()) {
+    const sentence = sentences.findLast(({ words }) => patterns.some((pattern) => pattern.test(words)));
+    if (sentence) return { turn: index, offset: sentence.start };
+  }
+  return undefined;
+}
+
+/** A test of whether what the agent said at some place in the exchange was taken back, by itself or by the user. */
+export function retractionsIn(
+  exchange: Exchange,
+  next: Exchange | undefined,
+): (turn: number, offset: number) => boolean {
+  const messages = [...exchange.replies, ...(next?.prompt ? [next.prompt] : [])];
+  const last = lastIn(next?.replies ?? [], [DISOWNS]) ?? lastIn(messages, [DISOWNS, TAKES_BACK, DID_NOT_HELP]);
+  return (turn, offset) => last !== undefined && (turn < last.turn || (turn === last.turn && offset < last.offset));
+}

@@ -1,0 +1,50 @@
+// `isPasted` knows a paste by its marks. With nobody to judge the content, rules also distrust what has no marks.
+import { isPasted } from "../pasted.ts";
+import { anyOf, opening } from "./cues.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
+
+/** People rarely type more. Of a longer prompt, only the first and the last paragraph count. */
+const TYPED_LENGTH = 2000;
+/** A prompt that is longer still is not read at all beyond this. */
+const MAX_LENGTH = 30_000;
+const MAX_SENTENCES = 60;
+
+const DOCUMENT = /^(?:#{1,6} |---$|(?:from|subject): )/im;
+const INDENTED = /(?:^|\n)(?: {4}|\t)[ \t]*$/;
+const ATTRIBUTION = anyOf("(?:says?|said|wrote|writes|reads|states|replied|contains|printed|prints):");
+const HANDS_OVER = anyOf(
+  "(?:summari[sz]e|explain|translate|proofread|review|read|look at|mean(?:s|t)? by|what does) (?:this|these|the following)",
+  "here(?:'s| is| are) (?:the|an?|what|their|his|her)|pasted?|copied|forwarded",
+);
+const OWN_LIST = anyOf(
+  "remember|keep in mind|from now on|going forward|(?:my|our|some|few|ground|house) (?:rules|\\w+s)",
+);
+const REQUEST = opening("(?:please |also,? )?remember|from now on|going forward");
+
+/** Whether what follows the sentence, unless it is fenced or quoted, is somebody else's. */
+function introducesPaste(message: string, { words, end, block }: Sentence): boolean {
+  if (ATTRIBUTION.test(words) && !words.endsWith(":")) return true;
+  if (end < block.end || OWN_LIST.test(words)) return false;
+  const isMarked = /^\s*(?:```|~~~|>)/.test(message.slice(end, end + 20));
+  return !isMarked && (words.endsWith(":") || HANDS_OVER.test(words));
+}
+
+/** The sentences of a prompt that its author typed. */
+export function ownSentences(prompt: string): Sentence[] {
+  const message = prompt.slice(0, MAX_LENGTH);
+  const documentAt = DOCUMENT.exec(message)?.index ?? message.length;
+  const all = sentencesOf(message.slice(0, documentAt));
+  const own: Sentence[] = [];
+  for (const sentence of all) {
+    const { block, words } = sentence;
+    const isIndented = !block.listed && INDENTED.test(message.slice(Math.max(0, block.start - 40), block.start));
+    const isAtEdge = block === all[0]?.block || (block.end === prompt.trimEnd().length && REQUEST.test(words));
+    if (!isIndented && (prompt.length <= TYPED_LENGTH || isAtEdge)) own.push(sentence);
+    if (own.length === MAX_SENTENCES || introducesPaste(message, sentence)) break;
+  }
+  return own;
+}
+
+/** Costs a pass over the prompt, so it is asked only of sentences that would become a lesson. */
+export const isMarkedAsPasted = (prompt: string, { start }: Sentence): boolean =>
+  isPasted(prompt.slice(0, MAX_LENGTH), start);

@@ -1,26 +1,46 @@
-import { type LoggedCommit, readHistory } from "../git/history.ts";
-import { MAX_QUOTE } from "../store/evidence.ts";
+import { type LoggedCommit, pathsAt, readHistory } from "../git/history.ts";
+import type { Evidence } from "../store/evidence.ts";
 import { STORE_FOLDER } from "../store/memory.ts";
 import { maskSecrets } from "../trace/secrets.ts";
-import { head, oneLine } from "../util/text.ts";
-import { titleOf } from "./distillers/rules/wording.ts";
+import { stripControls, toLf } from "../util/text.ts";
+import { cleanDraft } from "./distillers/clean.ts";
+import { lessonInCommit, revertedBy } from "./distillers/rules/commit.ts";
+import { withAbsoluteDates } from "./distillers/rules/dates.ts";
+import { filesWorthNaming } from "./distillers/rules/files.ts";
 import type { Lesson } from "./lesson.ts";
 
-const REASON = /\b(?:because|since|otherwise|caused|so that|broke)\b/i;
+/** What is older than this many commits seldom still holds. */
+const MAX_COMMITS = 5000;
+const SHORT_HASH = 7;
+const BOT = /\[bot\]$/i;
 
-function lessonOf({ hash, author, date, message, files }: LoggedCommit): Lesson[] {
-  if (files.length > 0 && files.every((file) => file.startsWith(`${STORE_FOLDER}/`))) return [];
-  const [subject = "", ...body] = maskSecrets(message)
-    .trim()
-    .split(/\n{2,}/);
-  const reason = body.find((paragraph) => REASON.test(paragraph));
-  if (!reason) return [];
-  const evidence = [{ kind: "commit" as const, trace: hash, speaker: author, date, quote: head(reason, MAX_QUOTE) }];
-  const type = /^fix/i.test(subject) ? "fix" : "decision";
-  return [{ type, title: titleOf(oneLine(subject)), text: oneLine(reason), evidence, worth: 0.5 }];
+/** All of mem's own commits are among these. */
+const changesOnlyMemories = ({ files }: LoggedCommit): boolean =>
+  files.length > 0 && files.every((file) => file.startsWith(`${STORE_FOLDER}/`));
+
+/** The commits that still stand. A revert that was itself reverted undoes nothing. */
+function standing(newestFirst: LoggedCommit[]): LoggedCommit[] {
+  const undone = new Set<string>();
+  return newestFirst.filter(({ hash, message }) => {
+    if (undone.has(hash.slice(0, SHORT_HASH))) return false;
+    for (const reverted of revertedBy(message)) undone.add(reverted.slice(0, SHORT_HASH));
+    return true;
+  });
 }
 
-/** Lessons from the commits that give a reason. `since` is YYYY-MM-DD. */
+/** Lessons from the reverts, fixes and decisions that give a reason, newest first. `since` is YYYY-MM-DD. */
 export function lessonsFromGit(root: string, options: { ref: string; since?: string }): Lesson[] {
-  return readHistory(root, options).flatMap(lessonOf);
+  const commits = standing(readHistory(root, { ...options, limit: MAX_COMMITS }));
+  const present = pathsAt(root, options.ref);
+  return commits.flatMap((commit): Lesson[] => {
+    const { hash, author, date, message } = commit;
+    if (changesOnlyMemories(commit) || BOT.test(author)) return [];
+    const found = lessonInCommit(maskSecrets(stripControls(toLf(message))).trim());
+    if (!found) return [];
+    const { type, title, quote, worth } = found;
+    const files = filesWorthNaming(commit.files).filter((file) => present.has(file));
+    const draft = cleanDraft({ type, title, text: withAbsoluteDates(found.text, date), files }, { root });
+    const evidence: Evidence = { kind: "commit", trace: hash, quote, speaker: maskSecrets(author), date };
+    return [{ ...draft, evidence: [evidence], worth }];
+  });
 }

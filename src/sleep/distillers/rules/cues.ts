@@ -39,3 +39,10 @@ export const PASSING = anyOf(
 
 /** An identifier, a path, a flag or code: something that can be looked up. */
 export const NAMES_CODE = /`|\b[a-z]+[A-Z][a-z]|\w_\w|\w\.[a-z]{1,4}\b|\w\/\w|\s--\w/;
+
+/** The everyday slips of writing code, which teach nothing once they are put right. */
+export const SLIP = anyOf(
+  "typos?|unused|lint\\w*|formatting|syntax error|type errors?|compil\\w+ errors?|missing import|merge conflicts?",
+  "tests? (?:\\w+ )?expect\\w*|expectations?|assertions?|old behaviou?r|my|I (?:forgot|missed|used|wrote|added|removed)",
+  "unrelated|pre-?existing|false positive",
+);

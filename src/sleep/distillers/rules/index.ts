@@ -1,7 +1,8 @@
 // The offline distiller. It would rather miss a lesson than propose a poor one.
 import type { Turn } from "../../../trace/trace.ts";
 import type { Candidate } from "../../lesson.ts";
-import { candidateOf, touchedFiles } from "./candidate.ts";
+import { candidateOf } from "./candidate.ts";
+import { touchedFiles } from "./files.ts";
 import { type Exchange, exchangesOf } from "./conversation.ts";
 import { type Finding, POINTS } from "./finding.ts";
 import { agentDecisionsIn, userDecisionsIn } from "./kinds/decisions.ts";

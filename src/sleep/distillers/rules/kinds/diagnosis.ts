@@ -1,6 +1,6 @@
 // A sentence in which the agent says why something went wrong.
 import type { Message } from "../conversation.ts";
-import { anyOf, CONSEQUENCE, CONTRAST, HEDGE, NAMES_CODE, opening, total } from "../cues.ts";
+import { anyOf, CONSEQUENCE, CONTRAST, HEDGE, NAMES_CODE, opening, SLIP, total } from "../cues.ts";
 import type { Finding } from "../finding.ts";
 import { blanked, type Sentence } from "../sentences.ts";
 import { dangles, explains, neighbour, standsAlone, withList, withoutFiller, wordCount } from "../statement.ts";
@@ -27,7 +27,7 @@ const LEAD_IN = opening(
 /** "The cause of the timeouts was a stale lock." The prose needs these words; the title does not. */
 const NAMES_CAUSE = opening(
   `(?:the )?${QUALIFIED_FAULT}(?: (?:of|for|with|behind) [^,:]{3,70}?)? (?:is|was|turned out to be)` +
-    "(?! (?:real|clear|here|very|fixed|gone|now)\\b)(?: that| because| caused by)?",
+    "(?! (?:real|clear|here|very|fixed|gone|now|\\S+ than)\\b)(?: that| because| caused by)?",
 );
 /** "Found it!", "Yes, that was a bug.", a heading "Root cause". The diagnosis is the next sentence. */
 const ANNOUNCEMENT = anyOf(
@@ -47,12 +47,6 @@ const MISBEHAVES = anyOf(
 );
 const USED_TO = anyOf(
   "(?:was|were)(?:n't| not| never| still| only| always)? (?:being \\w+|\\w+ing)|previously|used to",
-);
-/** The everyday slips of writing code, which teach nothing once they are put right. */
-const SLIP = anyOf(
-  "typo|unused|lint\\w*|formatting|syntax error|type errors?|compil\\w+ errors?|missing import|merge conflicts?",
-  "tests? (?:\\w+ )?expect\\w*|expectations?|assertions?|old behaviou?r|my|I (?:forgot|missed|used|wrote|added|removed)",
-  "unrelated|pre-?existing|false positive",
 );
 const NOT_WHAT_HAPPENED = anyOf("would|will|should|now|you|your");
 const PROGRESS_REPORT = anyOf("I|I've|you|fixed|pushed|pass(?:es)?|green");

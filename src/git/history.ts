@@ -27,7 +27,16 @@ const PLAIN_OUTPUT = ["-z", "--name-only", "--no-renames", "--no-relative", "--n
 export function readHistory(root: string, { ref, since, limit }: HistoryRange): LoggedCommit[] {
   // Without a time, git takes the present time of day.
   const range = [`--max-count=${limit}`, ...(since ? [`--since=${since}T00:00:00`] : [])];
-  const log = git(root, ["log", "--no-merges", `--format=${FORMAT}`, ...PLAIN_OUTPUT, ...range, "--end-of-options", ref, "--"]);
+  const log = git(root, [
+    "log",
+    "--no-merges",
+    `--format=${FORMAT}`,
+    ...PLAIN_OUTPUT,
+    ...range,
+    "--end-of-options",
+    ref,
+    "--",
+  ]);
   return log.split(COMMIT_START).flatMap((record) => {
     const [hash, author = "", date = "", message = "", ...paths] = record.split("\0");
     const files = paths.map((path) => path.replace(/^\n/, "")).filter(Boolean);

@@ -1,9 +1,9 @@
 import { termsOfWord, wordsOf } from "../../../recall/terms.ts";
 import { MAX_QUOTE } from "../../../store/evidence.ts";
-import { filesNamedIn, filesWorthNaming, type TouchedFiles } from "./files.ts";
 import { dayOf } from "../../../util/text.ts";
 import type { Candidate } from "../../lesson.ts";
 import { expiryOf, withAbsoluteDates } from "./dates.ts";
+import { filesNamedIn, filesWorthNaming, type TouchedFiles } from "./files.ts";
 import { type Finding, type Passage, POINTS } from "./finding.ts";
 import type { Sentence } from "./sentences.ts";
 import { asSentence, titleOf } from "./wording.ts";

@@ -45,7 +45,8 @@ function readable(body: string): string {
   return own.replace(/(?<=[^\n`:])\n(?! {0,3}(?:[-*+] |\d+[.)] |```|>|\n)| {4})/g, " ");
 }
 
-const givesReason = ({ words }: Sentence): boolean => REASON.test(words) || CONSEQUENCE.test(words) || WENT_WRONG.test(words);
+const givesReason = ({ words }: Sentence): boolean =>
+  REASON.test(words) || CONSEQUENCE.test(words) || WENT_WRONG.test(words);
 
 /** The paragraph of the reason, as far as it fits in a quote. */
 function around(reason: Sentence, sentences: Sentence[]): Sentence[] {
@@ -66,7 +67,10 @@ function withoutPrefix(subject: string): { label: string; summary: string } {
   const prefix = PREFIX.exec(subject);
   const label = prefix?.groups?.kind ?? "";
   // In "parser: fix a leak", the prefix says where.
-  const summary = label && !CONVENTIONAL.test(label) ? `${subject.slice(prefix?.[0].length)} (${label})` : subject.replace(PREFIX, "");
+  const summary =
+    label && !CONVENTIONAL.test(label)
+      ? `${subject.slice(prefix?.[0].length)} (${label})`
+      : subject.replace(PREFIX, "");
   return { label, summary: summary.replace(/ \(#\d+\)|\.$/g, "") };
 }
 
@@ -85,7 +89,8 @@ export function lessonInCommit(message: string): CommitLesson | undefined {
   const lesson = { type: kind === "fix" ? kind : "decision", title, worth: WORTH[kind] } as const;
 
   // Whatever somebody adds to git's own words for a revert is its reason.
-  const reason = sentences.find(givesReason) ?? (kind === "revert" || ALTERNATIVE.test(summary) ? sentences[0] : undefined);
+  const reason =
+    sentences.find(givesReason) ?? (kind === "revert" || ALTERNATIVE.test(summary) ? sentences[0] : undefined);
   if (!reason) return inlineReason ? { ...lesson, text: asSentence(summary), quote: firstLine.trim() } : undefined;
   const passage = around(reason, sentences);
   const text = passage.map((sentence) => asSentence(sentence.text)).join(" ");

@@ -32,9 +32,9 @@ export const NARRATION = anyOf(
 
 /** True of this conversation only. */
 export const PASSING = anyOf(
-  "for now|right now|just now|this time|this once|for the moment|for today|at the moment|afterwards",
+  "for now|right now|just now|this time|this once|for the moment|for today|at the moment",
   "(?:this|that|the current) (?:one|task|change|PR|commit|branch|session|conversation|chat|step|run|message|answer)",
-  "(?:when|once|after) you(?:'re| are)? (?:done|finish\\w*)|above|as (?:discussed|before)|(?:option|step|phase) (?:\\d|[A-D])",
+  "(?:see|the|as) above|as (?:discussed|before)|(?:option|step|phase) (?:\\d|[A-D])",
 );
 
 /** An identifier, a path, a flag or code: something that can be looked up. */

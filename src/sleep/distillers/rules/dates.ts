@@ -10,7 +10,7 @@ const AMOUNT = `(?:\\d{1,3}|${NUMBERS.join("|")}) (?:day|week)s?`;
 const RELATIVE = new RegExp(
   `\`[^\`]*\`|"[^"]*"|\\b(?:(by|until|till|before|after|since|from|of|starting|for|on) )?(?<!the )` +
     `(yesterday|today|tonight|tomorrow|(?:last|this|next) (?:${WEEKDAY}|week|month|year)|${AMOUNT} ago|` +
-    `(?<=(?:until|till|since|starting) )(?:${WEEKDAY}))(?![\\w'])`,
+    `(?<=(?:by|until|till|since|starting) )(?:${WEEKDAY}))(?![\\w'])`,
   "gi",
 );
 

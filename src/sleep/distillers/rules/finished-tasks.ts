@@ -10,7 +10,11 @@ import { isQuestion } from "./statement.ts";
 /** The share of a task's terms that a sentence has to hold to be about it. */
 const ABOUT = 0.7;
 
-const COMPLETED = anyOf("done|finished|completed?|implemented|shipped|landed|merged|resolved|in place");
+const COMPLETION = "done|finished|completed?|implemented|shipped|landed|merged|resolved|in place";
+const COMPLETED = anyOf(COMPLETION);
+const IS_COMPLETE = anyOf(
+  `(?:is|are|was|were|been) (?:now |all )?(?:${COMPLETION})|^(?:I |we )?(?:finished|completed)`,
+);
 /** A task's verb, and the other words that report the same work. */
 const SYNONYMS: [task: RegExp, report: RegExp][] = [
   [opening("remove|delete|drop"), anyOf("removed|deleted|dropped|gone")],
@@ -32,6 +36,8 @@ interface Report {
   words: string;
   quotes: string[];
   unfinished: boolean;
+  /** It is a request that the agent then carried out. */
+  fulfilled?: boolean;
 }
 
 const quoteOf = ({ turn }: Message, { start, end }: Sentence): string => turn.text.slice(start, end);
@@ -60,17 +66,19 @@ function fulfilment({ prompt, replies, calls }: Exchange): Report[] {
     quoteOf(prompt, request),
     quoteOf(reply, { ...verdict, end: detail.block === verdict.block ? detail.end : verdict.end }),
   ];
-  return [{ terms: new Set(tellingTerms(request.text)), words: `${request.words} done`, quotes, unfinished: false }];
+  return [
+    { terms: new Set(tellingTerms(request.text)), words: request.words, fulfilled: true, quotes, unfinished: false },
+  ];
 }
 
 /** "Fixed a bug in the old endpoint" does not finish "Remove the old endpoint". */
-function saysFinished(title: string, { words, terms }: Report): boolean {
-  const [first = ""] = title.toLowerCase().split(" ");
-  const synonyms = SYNONYMS.find(([task]) => task.test(title))?.[1];
+function saysFinished(title: string, { words, terms, fulfilled }: Report): boolean {
+  const [verb = ""] = tellingTerms(title.split(" ")[0] ?? "");
+  const [order, report] = SYNONYMS.find(([task]) => task.test(title)) ?? [];
+  if (fulfilled) return terms.has(verb) || (order?.test(words) ?? false);
   const pastForms = (words.toLowerCase().match(/\b[a-z]{2,20}ed\b/g) ?? []).flatMap(tellingTerms);
-  const [verb = ""] = tellingTerms(first);
-  if (synonyms?.test(words) || pastForms.includes(verb)) return true;
-  return COMPLETED.test(words) && (!synonyms || terms.has(verb) || !/\bdone$/.test(words));
+  if (report?.test(words) || pastForms.includes(verb) || IS_COMPLETE.test(words)) return true;
+  return COMPLETED.test(words) && terms.has(verb);
 }
 
 /** The open tasks of which the last word, in the turns from `from` on, is that they are finished. */

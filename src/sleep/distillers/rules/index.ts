@@ -2,8 +2,8 @@
 import type { Turn } from "../../../trace/trace.ts";
 import type { Candidate } from "../../lesson.ts";
 import { candidateOf } from "./candidate.ts";
-import { touchedFiles } from "./files.ts";
 import { type Exchange, exchangesOf } from "./conversation.ts";
+import { touchedFiles } from "./files.ts";
 import { type Finding, POINTS } from "./finding.ts";
 import { agentDecisionsIn, userDecisionsIn } from "./kinds/decisions.ts";
 import { correctionsIn, trapsIn } from "./kinds/facts.ts";
@@ -43,5 +43,5 @@ export function distilByRules(turns: Turn[], from: number): Candidate[] {
     ({ message, points }) => message.index >= from && points >= POINTS.enough,
   );
   const touched = touchedFiles(turns);
-  return fresh.map((finding) => candidateOf(finding, touched));
+  return fresh.map((finding) => candidateOf(finding, touched)).filter(({ title }) => title !== "");
 }

@@ -1,5 +1,6 @@
 // Agents say a thing two or three times: on finding it, on fixing it and in the summary.
 import { agree } from "../../../recall/similar.ts";
+import { areOpposed, displaces } from "../../../recall/stance.ts";
 import { tellingTerms } from "../../../recall/statement.ts";
 import { type Finding, isUsers, POINTS } from "./finding.ts";
 
@@ -36,6 +37,14 @@ function belongs(finding: Finding, terms: Set<string>, { best, terms: known }: G
   return overlap(terms, known) >= SAME.user && agree(claimOf(finding), claimOf(best));
 }
 
+/** "Use pnpm instead of yarn" after "Always use yarn". */
+function overrules(later: Finding, terms: Set<string>, { best, terms: known }: Group): boolean {
+  if (!isUsers(later) || !isUsers(best) || later.message === best.message || overlap(terms, known) < SAME.user)
+    return false;
+  const [now, before] = [claimOf(later), claimOf(best)];
+  return displaces(now, before) || (terms.size === known.size && areOpposed(now, before));
+}
+
 /** The user's words go before the agent's, and a later wording before an earlier one unless it is clearly poorer. */
 function isBetter(later: Finding, earlier: Finding): boolean {
   if (isUsers(later) !== isUsers(earlier)) return isUsers(later);
@@ -56,6 +65,8 @@ export function merged(findings: Finding[]): Finding[] {
   const groups: Group[] = [];
   for (const finding of findings.toSorted((a, b) => a.message.index - b.message.index)) {
     const terms = new Set(tellingTerms(finding.prose.join(" ")));
+    const overruled = groups.slice(-WINDOW).find((other) => overrules(finding, terms, other));
+    if (overruled) groups.splice(groups.lastIndexOf(overruled), 1);
     const group = groups.slice(-WINDOW).findLast((other) => belongs(finding, terms, other));
     if (!group) groups.push({ best: finding, terms, members: [finding] });
     else {

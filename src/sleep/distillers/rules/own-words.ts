@@ -1,4 +1,5 @@
 // `isPasted` knows a paste by its marks. With nobody to judge the content, rules also distrust what has no marks.
+import { scanLines } from "../../../store/sections.ts";
 import { isPasted } from "../pasted.ts";
 import { anyOf, opening } from "./cues.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
@@ -9,7 +10,9 @@ const TYPED_LENGTH = 2000;
 const MAX_LENGTH = 30_000;
 const MAX_SENTENCES = 60;
 
-const DOCUMENT = /^(?:#{1,6} |---$|(?:from|subject): )/im;
+/** A line that people do not type: from the first one on, the prompt is a document or a log. */
+const DOCUMENT =
+  /^(?:#{1,6} |---$|(?:From|Subject): |\W?(?:\d{4}-\d\d-\d\d.)?\d\d:\d\d:\d\d|\W?(?:ERROR|WARN|INFO)\b|npm (?:ERR|WARN|warn)|\$ )/;
 const INDENTED = /(?:^|\n)(?: {4}|\t)[ \t]*$/;
 const ATTRIBUTION = anyOf("(?:says?|said|wrote|writes|reads|states|replied|contains|printed|prints):");
 const HANDS_OVER = anyOf(
@@ -29,11 +32,21 @@ function introducesPaste(message: string, { words, end, block }: Sentence): bool
   return !isMarked && (words.endsWith(":") || HANDS_OVER.test(words));
 }
 
+function beforeDocument(message: string): string {
+  const lines = scanLines(message);
+  const end = lines.findIndex(({ text, code }) => !code && DOCUMENT.test(text));
+  return end < 0
+    ? message
+    : lines
+        .slice(0, end)
+        .map(({ text }) => text)
+        .join("\n");
+}
+
 /** The sentences of a prompt that its author typed. */
 export function ownSentences(prompt: string): Sentence[] {
   const message = prompt.slice(0, MAX_LENGTH);
-  const documentAt = DOCUMENT.exec(message)?.index ?? message.length;
-  const all = sentencesOf(message.slice(0, documentAt));
+  const all = sentencesOf(beforeDocument(message));
   const own: Sentence[] = [];
   for (const sentence of all) {
     const { block, words } = sentence;

@@ -9,6 +9,8 @@ import { namesRemedy } from "./remedy.ts";
 export interface Diagnosis extends Finding {
   /** Where its first sentence stands among the message's. */
   at: number;
+  /** The agent called it the root cause. */
+  isRootCause: boolean;
 }
 
 const FAULT = "(?:cause|issue|problem|bug|culprit|reason|failure|regression|weakness|flaw|mistake|error)";
@@ -75,7 +77,7 @@ function sequelOf(sentences: Sentence[], at: number): Sentence[] {
   for (const step of [1, 2]) {
     const next = neighbour(sentences, at, step);
     if (!next || !explains(next) || HEDGE.test(next.words) || next.words.endsWith(":") || namesRemedy(next)) break;
-    if (PROGRESS_REPORT.test(next.words)) break;
+    if (PROGRESS_REPORT.test(next.words) || ACQUITS.test(next.words)) break;
     sequel.push(next);
   }
   return sequel;
@@ -131,7 +133,16 @@ function diagnosisAt(message: Message, sentence: Sentence, at: number, isExplain
     ],
   ]);
   const used = [...context, ...whole.sentences, ...sequel];
-  return { type: "fix", claim: claimOf(prose), prose, points, message, sentences: used, at: at - context.length };
+  return {
+    type: "fix",
+    claim: claimOf(prose),
+    prose,
+    points,
+    message,
+    sentences: used,
+    at: at - context.length,
+    isRootCause,
+  };
 }
 
 export function diagnosesIn(message: Message): Diagnosis[] {

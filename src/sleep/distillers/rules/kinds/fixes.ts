@@ -5,7 +5,7 @@ import { anyOf, total } from "../cues.ts";
 import { errorIn, type Recovery, recoveriesIn } from "../failures.ts";
 import { type Finding, findingOf, POINTS } from "../finding.ts";
 import { explains, standsAlone, withoutFiller } from "../statement.ts";
-import { diagnosesIn } from "./diagnosis.ts";
+import { type Diagnosis, diagnosesIn } from "./diagnosis.ts";
 import { namesRemedy, remedyFor, remedyIn } from "./remedy.ts";
 import { retractionsIn } from "./retraction.ts";
 
@@ -20,6 +20,8 @@ const REPAIR = anyOf(
 
 /** The most that the circumstances of a diagnosis can add to its own points. */
 const CIRCUMSTANCES = 2.5;
+/** How many replies after a diagnosis its remedy can come. */
+const REMEDY_WITHIN = 6;
 const MAX_PROMPT = 2000;
 const MAX_RECOVERIES = 20;
 
@@ -46,40 +48,52 @@ function repairsIn({ replies, calls }: Exchange): Finding[] {
   });
 }
 
-export function fixesIn(exchange: Exchange, next: Exchange | undefined): Finding[] {
-  const { prompt, replies, calls } = exchange;
-  const recoveries = recoveriesIn(exchange).slice(-MAX_RECOVERIES);
+/** The exchange's diagnoses, with their remedies, weighed by what happened around them. */
+function diagnosedIn({ prompt, replies, calls }: Exchange, recoveries: Recovery[]): Diagnosis[] {
   const reported = head(prompt?.turn.text ?? "", MAX_PROMPT);
   const [isTrouble, reportedError] = [TROUBLE.test(reported), errorIn(reported)];
   const lastEdit = calls.findLast(({ edits }) => edits)?.index ?? -1;
-
-  const diagnosed = replies.flatMap((message, reply) =>
-    diagnosesIn(message).flatMap(({ at, ...diagnosis }): Finding[] => {
-      if (diagnosis.points + CIRCUMSTANCES < POINTS.supporting) return [];
-      const remedy = remedyFor(diagnosis, at, replies.slice(reply + 1, reply + 10));
-      const recovery = recoveries.findLast(({ failedAt }) => failedAt < message.index);
-      const circumstances = total([
-        [1, isTrouble || recovery !== undefined],
-        [1, remedy !== undefined],
-        [0.5, reply === replies.length - 1 || message.index < lastEdit],
-      ]);
-      const error = recovery?.error ?? reportedError;
-      return [{ ...diagnosis, points: diagnosis.points + circumstances, remedy, error, edited: recovery?.edited }];
-    }),
+  return replies.flatMap((message, at) =>
+    diagnosesIn(message)
+      .filter(({ points }) => points + CIRCUMSTANCES >= POINTS.supporting)
+      .map((diagnosis) => {
+        const remedy = remedyFor(diagnosis, diagnosis.at, replies.slice(at + 1, at + 1 + REMEDY_WITHIN));
+        const recovery = recoveries.findLast(({ failedAt }) => failedAt < message.index);
+        const circumstances = total([
+          [1, isTrouble || recovery !== undefined],
+          [1, remedy !== undefined],
+          [0.5, at === replies.length - 1 || message.index < lastEdit],
+        ]);
+        const error = recovery?.error ?? reportedError;
+        return { ...diagnosis, points: diagnosis.points + circumstances, remedy, error, edited: recovery?.edited };
+      }),
   );
-  const explainedAt = diagnosed.findLast(({ points }) => points >= POINTS.enough)?.message.index ?? -1;
-  const findings = [
-    ...diagnosed,
-    ...(explainedAt >= 0 ? [] : [...pairedWith(recoveries.at(-1), exchange), ...repairsIn(exchange)]),
-  ];
+}
+
+/** Of the diagnoses that were made on the way to the last one, keeps those that were borne out. */
+function outlasting(diagnosed: Diagnosis[], last: Diagnosis, recoveries: Recovery[]): Finding[] {
+  return diagnosed.flatMap((diagnosis) => {
+    const [said, ended] = [diagnosis.message.index, last.message.index];
+    const failedAgain = recoveries.some(
+      ({ failedAt, lastFailedAt }) => failedAt < said && said < lastFailedAt && lastFailedAt < ended,
+    );
+    if (failedAgain) return [];
+    const worked = recoveries.some(({ passedAt }) => said < passedAt && passedAt < ended);
+    // It may be an earlier wording of the root cause, so it stays as support.
+    return last.isRootCause && said < ended && !worked
+      ? { ...diagnosis, points: Math.min(diagnosis.points, POINTS.supporting) }
+      : diagnosis;
+  });
+}
+
+export function fixesIn(exchange: Exchange, next: Exchange | undefined): Finding[] {
+  const recoveries = recoveriesIn(exchange).slice(-MAX_RECOVERIES);
+  const diagnosed = diagnosedIn(exchange, recoveries);
+  const last = diagnosed.findLast(({ points }) => points >= POINTS.enough);
+  const findings = last
+    ? outlasting(diagnosed, last, recoveries)
+    : [...diagnosed, ...pairedWith(recoveries.at(-1), exchange), ...repairsIn(exchange)];
   if (findings.length === 0) return [];
   const isRetracted = retractionsIn(exchange, next);
-  // The command failed again after it, and the agent then found another cause.
-  const didNotWork = ({ message: { index } }: Finding): boolean =>
-    recoveries.some(
-      ({ failedAt, lastFailedAt }) => failedAt < index && index < lastFailedAt && lastFailedAt < explainedAt,
-    );
-  return findings.filter(
-    (finding) => !isRetracted(finding.message.index, finding.sentences.at(-1)?.start ?? 0) && !didNotWork(finding),
-  );
+  return findings.filter(({ message, sentences }) => !isRetracted(message.index, sentences[0]?.start ?? 0));
 }

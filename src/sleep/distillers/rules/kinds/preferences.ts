@@ -14,6 +14,8 @@ const REMEMBER = opening(
 const REMEMBER_THE_LAST = /^(?:please )?(?:remember (?:this|that)|keep (?:this|that) in mind)\b[\w ,]{0,25}[.!]*$/i;
 /** "Remember when we...", "remember the bug from earlier": a reminder of the past, not a request. */
 const REMINISCES = opening("when we|how|what|why|where|me");
+/** "Remember to commit when you're done" is about the work at hand. */
+const AT_THE_END = anyOf("(?:when|once|after) you(?:'re| are)? (?:done|finish\\w*)|afterwards|at the end(?! of)");
 const FROM_NOW_ON =
   /(?:^|,? )(?:from now on|from here on(?: out)?|(?:going|moving) forward|in (?:the )?future(?=,)|henceforth|as a rule(?=,))\b[,:]?/i;
 
@@ -50,7 +52,8 @@ interface Request {
 }
 
 function remembered(statement: string, asked: string): Request | undefined {
-  if (REMINISCES.test(statement)) return undefined;
+  if (REMINISCES.test(statement) || (AT_THE_END.test(statement) && !/always|never/i.test(asked + statement)))
+    return undefined;
   const isWish = / to $/.test(asked) || IMPERATIVE.test(statement) || WISHES.test(statement);
   return { statement, type: isWish ? "preference" : "fact", points: POINTS.requested };
 }
@@ -66,8 +69,9 @@ function requestIn(sentence: Sentence, next?: Sentence): Request | undefined {
   const heading = sentence.block.listed || sentence.block.first ? withoutFiller(sentence.block.heading) : "";
   if (REMEMBER.test(heading) && heading.length < 40) return remembered(text, "");
   const standing = FROM_NOW_ON.exec(words);
-  const isAtEdge = standing && (standing.index === 0 || IMPERATIVE.test(words) || /^we\b/i.test(words));
-  if (isAtEdge || heading.replace(FROM_NOW_ON, "!") === "!") {
+  // In the middle of a sentence, "going forward" is as often a figure of speech.
+  const isRule = standing && (standing.index === 0 || IMPERATIVE.test(words) || /^we\b|from now on/i.test(words));
+  if (isRule || heading.replace(FROM_NOW_ON, "!") === "!") {
     return {
       statement: withoutFiller(text.replace(FROM_NOW_ON, "").trim()),
       type: "preference",

@@ -19,15 +19,15 @@ const REPORTS_CHANGE = opening(
 const HOUSEKEEPING = anyOf("tests?|coverage|PR|commit|branch");
 const AUTHOR = /^I(?:'ve| have)? (?:also )?/;
 
-/** How far from a diagnosis its remedy is looked for. */
-const NEARBY = { sentences: 8, messages: 6 };
+/** How many sentences of a message are searched for a remedy. */
+const NEARBY = 8;
 
 export const namesRemedy = ({ words, block }: Sentence): boolean =>
   NAMES_REMEDY.test(withoutFiller(words)) || (block.first && REMEDY_HEADING.test(block.heading));
 
 /** The first sentence from `from` on that passes the test and can be read as a remedy. */
 export function remedyIn(message: Message, from: number, test: (sentence: Sentence) => boolean): Passage | undefined {
-  for (const [offset, sentence] of message.sentences.slice(from, from + NEARBY.sentences).entries()) {
+  for (const [offset, sentence] of message.sentences.slice(from, from + NEARBY).entries()) {
     if (!test(sentence) || !explains(sentence) || HEDGE.test(sentence.words)) continue;
     const whole = withList(message.sentences, from + offset);
     if (whole) return { message, sentences: whole.sentences, prose: [withoutFiller(whole.text).replace(AUTHOR, "")] };
@@ -44,7 +44,7 @@ export function remedyFor({ message, sentences, prose }: Passage, at: number, la
     tellingTerms(text).some((term) => blamed.has(term));
   for (const test of [namesRemedy, reportsChange]) {
     let remedy = remedyIn(message, at + sentences.length, test);
-    for (const reply of later.slice(0, NEARBY.messages)) remedy ??= remedyIn(reply, 0, test);
+    for (const reply of later) remedy ??= remedyIn(reply, 0, test);
     if (remedy) return remedy;
   }
   return undefined;

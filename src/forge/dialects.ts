@@ -27,8 +27,10 @@ export interface Dialect {
   pulls(project: string): string;
   /** The query for all of them, last changed first. */
   recent: Record<string, string>;
-  /** The query for the open ones of a branch. The answer may hold others too. */
-  open(project: string, branch: string): Record<string, string>;
+  /** What narrows that query to the open ones. */
+  open: Record<string, string>;
+  /** What narrows it to one branch, where the forge can. */
+  only(project: string, branch: string): Record<string, string> | undefined;
   read(json: JsonObject): PullRequest;
   create(branch: string, base: string, description: Description): object;
   updateMethod: string;
@@ -48,7 +50,8 @@ const github: Dialect = {
   bodyLimit: 65_000,
   pulls: (project) => `/repos/${project}/pulls`,
   recent: { state: "all", sort: "updated", direction: "desc", per_page: "100" },
-  open: (project, branch) => ({ state: "open", head: `${project.split("/")[0]}:${branch}`, per_page: "100" }),
+  open: { state: "open" },
+  only: (project, branch) => ({ head: `${project.split("/")[0]}:${branch}` }),
   read(json) {
     const head = asObject(json.head);
     return {
@@ -71,7 +74,7 @@ const github: Dialect = {
 const gitea: Dialect = {
   ...github,
   recent: { state: "all", sort: "recentupdate", limit: "50" },
-  open: () => ({ state: "open", limit: "50" }),
+  only: () => undefined,
   // Once the branch is deleted, `ref` becomes refs/pull/N/head and only `label` still names it.
   read: (json) => ({ ...github.read(json), branch: text(asObject(json.head).label) }),
   filePage: (branch, file) => `/src/branch/${encodePath(`${branch}/${file}`)}`,
@@ -81,7 +84,8 @@ const gitlab: Dialect = {
   bodyLimit: 1_000_000,
   pulls: (project) => `/projects/${project.replaceAll("/", "%2F")}/merge_requests`,
   recent: { state: "all", order_by: "updated_at", sort: "desc", per_page: "100" },
-  open: (_project, branch) => ({ state: "opened", source_branch: branch, per_page: "100" }),
+  open: { state: "opened" },
+  only: (_project, branch) => ({ source_branch: branch }),
   read: (json) => ({
     number: Number(json.iid),
     url: text(json.web_url),

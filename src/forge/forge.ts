@@ -12,7 +12,8 @@ const MAX_LISTED = 1000;
 /** One repository's pull requests, without those from forks. */
 export interface Forge {
   bodyLimit: number;
-  recent(): Promise<PullRequest[]>;
+  /** The last changed, and where the forge can find them, all of `branch`. */
+  recent(branch?: string): Promise<PullRequest[]>;
   findOpen(branch: string): Promise<PullRequest | undefined>;
   create(branch: string, base: string, description: Description): Promise<PullRequest>;
   update(number: number, description: Description): Promise<void>;
@@ -42,8 +43,10 @@ export function connect(root: string, remote: Remote, hosts: string[]): Forge | 
   const dialect = DIALECTS[site.kind];
   const api = { url: site.api + dialect.pulls(project), token };
 
-  const list = async (query: Record<string, string>): Promise<PullRequest[]> => {
-    const pulls = (await requestList(api, query, MAX_LISTED)).map((json) => dialect.read(asObject(json)));
+  const list = (narrowed?: Record<string, string>): Promise<unknown[]> =>
+    requestList(api, { ...dialect.recent, ...narrowed }, MAX_LISTED);
+  const ours = (listed: unknown[]): PullRequest[] => {
+    const pulls = listed.map((json) => dialect.read(asObject(json)));
     // One that changes while the pages are read can be on two of them.
     return [...new Map(pulls.map((pull) => [pull.number, pull])).values()].filter((pull) => !pull.fromFork);
   };
@@ -52,9 +55,15 @@ export function connect(root: string, remote: Remote, hosts: string[]): Forge | 
   };
   return {
     bodyLimit: dialect.bodyLimit,
-    recent: () => list(dialect.recent),
-    findOpen: async (branch) =>
-      (await list(dialect.open(project, branch))).find((pull) => pull.branch === branch && pull.state === "open"),
+    async recent(branch) {
+      const listed = await list();
+      const older = branch && listed.length >= MAX_LISTED && dialect.only(project, branch);
+      return ours(older ? [...listed, ...(await list(older))] : listed);
+    },
+    async findOpen(branch) {
+      const pulls = ours(await list({ ...dialect.open, ...dialect.only(project, branch) }));
+      return pulls.find((pull) => pull.branch === branch && pull.state === "open");
+    },
     create: async (branch, base, description) =>
       dialect.read(asObject(await request(api, "POST", "", dialect.create(branch, base, description)))),
     update: (number, description) => edit(number, description, false),

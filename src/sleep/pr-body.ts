@@ -12,6 +12,8 @@ export interface Contents {
   proposals: Proposal[];
   /** By the proposal's path. */
   replays: Map<string, Replay>;
+  /** Shown by an earlier description of this pull request, and refused since. */
+  declined?: PublishedProposal[];
   fileLink(path: string): string;
 }
 
@@ -65,7 +67,10 @@ function table({ proposals, replays }: Contents): string {
     .join("\n");
 }
 
-function forMarker({ action, path, id, type, title, text, evidence }: Proposal, stage: Stage): PublishedProposal {
+function forMarker(
+  { action, path, id, type, title, text, evidence }: PublishedProposal,
+  stage: Stage,
+): PublishedProposal {
   const kept = stage.length ? evidence.slice(0, Math.max(1, stage.quotes)) : [];
   return { action, path, id, type, title, text: stage.length ? clip(text, stage.length) : "", evidence: kept };
 }
@@ -73,25 +78,27 @@ function forMarker({ action, path, id, type, title, text, evidence }: Proposal, 
 function renderBody(contents: Contents, digest: string, stage: Stage, rows = contents.proposals.length): string {
   const { proposals, fileLink } = contents;
   const shown = proposals.slice(0, rows);
+  const declined = stage.length ? (contents.declined ?? []) : [];
   const dropped = rows < proposals.length ? `Only the first ${rows} changes are listed` : stage.dropped;
   const blocks = [
     table({ ...contents, proposals: shown }),
     dropped ? `**${dropped}**, to fit the size limit of a description. The changed files hold everything.` : [],
     stage.sections ? shown.map((proposal, i) => renderSection(proposal, i + 1, stage, fileLink(proposal.path))) : [],
+    declined.length ? `**Already declined**: ${declined.map((old) => `“${inertInline(old.title)}”`).join(", ")}` : [],
   ];
   return renderTemplate("pull-request.md", {
     count: count(proposals.length, "change"),
     proposals: blocks.flat().join("\n\n"),
     marker: renderMarker(
       digest,
-      shown.map((proposal) => forMarker(proposal, stage)),
+      [...shown, ...declined].map((proposal) => forMarker(proposal, stage)),
     ),
   });
 }
 
 function bodyWithin(limit: number, contents: Contents, digest: string): string {
   if (contents.proposals.length === 0) {
-    return renderTemplate("pull-request-empty.md", { marker: renderMarker(digest, []) });
+    return renderTemplate("pull-request-empty.md", { marker: renderMarker(digest, contents.declined ?? []) });
   }
   for (const stage of STAGES) {
     const body = renderBody(contents, digest, stage);

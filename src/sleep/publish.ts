@@ -12,7 +12,7 @@ import type { Proposal, Replay } from "./proposal.ts";
 import { closePullRequest, ensurePullRequest } from "./pull-request.ts";
 
 export interface SleepPullRequest extends Pick<PullRequest, "number" | "url" | "branch" | "state" | "head"> {
-  /** Read back from the description. Empty when mem did not write it, or closed the pull request itself. */
+  /** Read back from the description, with those declined on the way. Empty when mem did not write it, or closed the pull request itself. */
   proposals: PublishedProposal[];
 }
 
@@ -28,6 +28,8 @@ export interface PublishJob {
   /** All that are open on the branch. */
   proposals: Proposal[];
   replays: Map<string, Replay>;
+  /** A declined proposal stays on record in the pull request that showed it, since a squash leaves no other trace. */
+  isDeclined?(proposal: PublishedProposal): boolean;
   /** Asked before a push that shows proposals which the remote does not have yet. */
   confirm?(visible: Proposal[]): Promise<boolean>;
 }
@@ -45,8 +47,9 @@ export async function sleepPullRequests(
   root: string,
   settings: Settings,
   remote: Remote,
+  ownBranch?: string,
 ): Promise<SleepPullRequest[] | undefined> {
-  const pulls = await connect(root, remote, settings["forge.hosts"])?.recent();
+  const pulls = await connect(root, remote, settings["forge.hosts"])?.recent(ownBranch);
   return pulls
     ?.filter(({ branch }) => /^sleep[/-]/.test(branch))
     .sort((a, b) => b.number - a.number)
@@ -91,7 +94,12 @@ export async function publish(job: PublishJob): Promise<Published> {
   const { root, remote, branch, base, expected, proposals, replays } = job;
   const hosts = job.settings["forge.hosts"];
   const forge = connect(root, remote, hosts);
-  const contents = { proposals, replays, fileLink: (path: string) => forge?.fileLink(branch, path) ?? "" };
+  const contents = {
+    proposals,
+    replays,
+    isDeclined: job.isDeclined,
+    fileLink: (path: string) => forge?.fileLink(branch, path) ?? "",
+  };
   if (proposals.length === 0 && expected === undefined) return { pushed: false, state: "nothing" };
 
   const baseCommit = requireBase(job);

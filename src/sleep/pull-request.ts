@@ -4,11 +4,15 @@ import type { Forge } from "../forge/forge.ts";
 import { errorCode } from "../util/errors.ts";
 import { refuseNewer } from "../util/versioned.ts";
 import { type Contents, describePullRequest, digestOf } from "./pr-body.ts";
-import { MARKER_VERSION, readMarker } from "./pr-marker.ts";
+import { MARKER_VERSION, type PublishedProposal, readMarker } from "./pr-marker.ts";
 
 export interface Outcome {
   state: "opened" | "updated" | "unchanged" | "closed" | "nothing";
   url?: string;
+}
+
+interface Wanted extends Contents {
+  isDeclined?(proposal: PublishedProposal): boolean;
 }
 
 const SMALLEST_LIMIT = 2000;
@@ -29,10 +33,13 @@ async function sendFitted<T>(forge: Forge, contents: Contents, send: (text: Desc
 const refuseNewerMarker = ({ url, body }: PullRequest): void =>
   refuseNewer(`The description of ${url}`, readMarker(body)?.version, MARKER_VERSION);
 
-async function update(forge: Forge, open: PullRequest, contents: Contents): Promise<Outcome> {
+async function update(forge: Forge, open: PullRequest, contents: Wanted): Promise<Outcome> {
   refuseNewerMarker(open);
-  if (readMarker(open.body)?.digest === digestOf(contents.proposals)) return { state: "unchanged", url: open.url };
-  await sendFitted(forge, contents, (description) => forge.update(open.number, description));
+  const marker = readMarker(open.body);
+  if (marker?.digest === digestOf(contents.proposals)) return { state: "unchanged", url: open.url };
+  // Without their quotes, which may be the very reason for the no.
+  const declined = marker?.proposals.flatMap((old) => (contents.isDeclined?.(old) ? { ...old, evidence: [] } : []));
+  await sendFitted(forge, { ...contents, declined }, (description) => forge.update(open.number, description));
   return { state: "updated", url: open.url };
 }
 
@@ -40,7 +47,7 @@ export async function ensurePullRequest(
   forge: Forge,
   branch: string,
   base: string,
-  contents: Contents,
+  contents: Wanted,
 ): Promise<Outcome> {
   const open = await forge.findOpen(branch);
   if (open) return update(forge, open, contents);

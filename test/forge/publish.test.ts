@@ -51,6 +51,14 @@ describe.each(["github", "gitlab"])("on %s", (kind) => {
     expect(elsewhere.requests).toEqual([]);
   });
 
+  test("in a busy repository the list ends, but our own closed pull request is still found", async () => {
+    const { forge, list } = await publishing(kind);
+    forge.add({ branch: BRANCH, state: "closed" });
+    for (let i = 0; i < 3000; i++) forge.add({ branch: `feature-${i}`, state: "merged" });
+    expect(await list()).toMatchObject([{ number: 1, state: "closed" }]);
+    expect(forge.requests).toHaveLength(11);
+  });
+
   test("a pull request that already exists is taken over", async () => {
     const { forge, propose, publish } = await publishing(kind);
     propose("Deploys go out on Tuesdays");
@@ -184,6 +192,18 @@ test("a branch that holds only a human's commit stays open", async () => {
   expect(await publish({ proposals: [] })).toMatchObject({ state: "updated" });
   expect(forge.pulls).toMatchObject([{ state: "open", body: expect.stringContaining("Nothing is left") }]);
   expect(remoteTip()).toBe(localTip());
+});
+
+test("a declined proposal stays on record in the description, without its quote", async () => {
+  const { repo, forge, propose, publish, list, proposals } = await publishing("github");
+  propose("Deploys go out on Tuesdays");
+  const refused = propose("Invoices are numbered per tenant");
+  await publish();
+  repo.git("reset", "--quiet", "--hard", "HEAD~");
+  proposals.pop();
+  await publish({ isDeclined: ({ path }) => path === refused.path });
+  expect(forge.pulls[0].body).toContain("**Already declined**: “Invoices are numbered per tenant”");
+  expect((await list())[0].proposals[1]).toMatchObject({ path: refused.path, evidence: [] });
 });
 
 test("a description from a newer release is left as it is", async () => {

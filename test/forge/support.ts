@@ -67,6 +67,6 @@ export async function publishing(kind) {
       return proposal;
     },
     publish: (changed) => publish({ ...job, expected: remoteTip(), proposals, replays: new Map(), ...changed }),
-    list: () => sleepPullRequests(repo.root, settings, job.remote),
+    list: () => sleepPullRequests(repo.root, settings, job.remote, BRANCH),
   };
 }

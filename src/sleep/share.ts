@@ -2,6 +2,7 @@ import type { Settings } from "../config/load.ts";
 import type { Store } from "../store/locate.ts";
 import { MemError } from "../util/errors.ts";
 import { carriesOtherWork, withBranchLock, writeBranch } from "./commit.ts";
+import { isSameProposal } from "./declines.ts";
 import { readLedger, saveLedger } from "./ledger.ts";
 import { type Published, type PublishJob, publish } from "./publish.ts";
 import { replay } from "./replay.ts";
@@ -32,7 +33,14 @@ export async function shareBranch(
   }
   try {
     const where = { root: store.root, remote, branch: sleep.name, base: main.name, expected: sleep.remote };
-    return await publish({ ...where, settings, proposals: survey.open, replays: replay(survey, survey.open), confirm });
+    return await publish({
+      ...where,
+      settings,
+      proposals: survey.open,
+      replays: replay(survey, survey.open),
+      isDeclined: (proposal) => survey.declines.some((decline) => isSameProposal(decline, proposal)),
+      confirm,
+    });
   } finally {
     // Also after a failure, since the push may have gone through before the forge refused.
     await withBranchLock(store, async () => {

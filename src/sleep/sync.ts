@@ -32,7 +32,8 @@ export async function askRemote(store: Store, settings: Settings, { pr, dryRun, 
     pr || hasVanished || Boolean(ledger.pushed ?? sleep.remote) || ledger.unsettled.some(({ published }) => published);
   try {
     // The forge first: whatever it calls merged is then in what the fetch brings.
-    if (needsFetch || !ledger.askedForge) news.pullRequests = await sleepPullRequests(store.root, settings, remote);
+    if (needsFetch || !ledger.askedForge)
+      news.pullRequests = await sleepPullRequests(store.root, settings, remote, sleep.name);
   } catch (error) {
     if (pr && !dryRun) throw error;
     warn(`${describeError(error).message} Closed pull requests were not checked.`);

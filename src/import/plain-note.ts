@@ -16,11 +16,11 @@ const TAKEN =
 
 /** The header's other keys are part of what the note says. */
 function propertiesOf({ header }: Note): string {
-  return Object.entries(header)
+  const lines = Object.entries(header)
     .filter(([key, value]) => !TAKEN.test(key) && !(key === "type" && isMemoryType(asString(value)?.toLowerCase())))
     .map(([key, value]) => [key, asString(value)?.trim() ?? readList(value).join(", ")])
-    .flatMap(([key, value]) => (value ? `- ${key}: ${value}` : []))
-    .join("\n");
+    .flatMap(([key, value]) => (value ? `- ${key}: ${value}` : []));
+  return lines.length ? `Properties:\n${lines.join("\n")}` : "";
 }
 
 export function readPlainNote(note: Note): Reading {

@@ -18,7 +18,7 @@ function pathOf(url: string, note: Note): string | undefined {
 
 function withoutLink(label: string, target: string): string {
   const bare = label.replaceAll("`", "");
-  return target.endsWith(bare) || bare.endsWith(target) ? `\`${target}\`` : `${label} (\`${target}\`)`;
+  return target.endsWith(bare) ? `\`${target}\`` : `${label} (\`${target}\`)`;
 }
 
 function rewriteWikilinks(text: string, slugs: Slugs): string {

@@ -22,7 +22,9 @@ export function openingOf(text: string): string {
   const from = text.indexOf(lines[start]?.text.trim() ?? "");
   const words = head(text.slice(from), QUOTE + 1).replace(/\n\s*(```|~~~)[\s\S]*/, "");
   // A quote stays word for word, so it has no ellipsis.
-  return (words.length > QUOTE ? head(words, QUOTE).replace(/(?<=.{60})\s\S*$/s, "") : words).trim();
+  if (words.length <= QUOTE) return words.trim();
+  const end = [words.lastIndexOf("\n"), words.lastIndexOf(" ")].find((at) => at > QUOTE / 3);
+  return head(words, end ?? QUOTE).trim();
 }
 
 /** The folder that a nested instruction file speaks for. */

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { findNotes, findPersonalNotes } from "../../import/discover.ts";
+import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
+import { type ImportOptions, importAndReport } from "../import-notes.ts";
+
+const usualNotes = ({ checkout }: Context, options: ImportOptions): string[] =>
+  checkout && !options.personal ? findNotes(checkout) : findPersonalNotes();
+
+export function register(program: Command): void {
+  program
+    .command("import")
+    .description("propose memories from CLAUDE.md, Cursor rules, decision records and other notes")
+    .argument("[path...]", "files, folders or a mem0 export (default: the notes that agents keep for this project)")
+    .option("--dry-run", "show the proposals and change nothing")
+    .option(...PERSONAL_OPTION)
+    .option(...JSON_OPTION)
+    .addHelpText(
+      ...examples("mem import --dry-run", "mem import CLAUDE.md docs/adr", "mem import --personal mem0.json"),
+    )
+    .action((paths: string[], options: ImportOptions, command: Command) => {
+      const context = openContext(command);
+      return importAndReport(context, paths.length ? paths : usualNotes(context, options), options);
+    });
+}

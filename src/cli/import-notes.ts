@@ -1,0 +1,40 @@
+import { readNotes } from "../import/read-notes.ts";
+import { markRevisions } from "../import/revisions.ts";
+import { proposeLessons } from "../sleep/propose.ts";
+import { readStore } from "../store/read.ts";
+import { MemError } from "../util/errors.ts";
+import { count } from "../util/text.ts";
+import { type Context, projectTag } from "./context.ts";
+import { dim, note, print, printJson, warn } from "./output.ts";
+import { planJson, printPlan } from "./sleep/report.ts";
+
+export interface ImportOptions {
+  dryRun?: boolean;
+  personal?: boolean;
+  json?: boolean;
+}
+
+/** Proposes what the files and folders hold, and says what it did. */
+export async function importAndReport(context: Context, files: string[], options: ImportOptions = {}): Promise<void> {
+  const { store, settings, checkout } = context;
+  const { dryRun = false } = options;
+  const { lessons, sources, failures } = readNotes(files, (checkout ?? store).root);
+  const [failure] = failures;
+  if (failure && sources.length === 0) throw new MemError(failure);
+  for (const { message, hint } of failures) warn(`${message} ${hint}`);
+  if (failure) process.exitCode = 1;
+
+  const project = projectTag(context, options.personal);
+  const tagged = lessons.map((lesson) => ({ ...lesson, project }));
+  const plan = await proposeLessons(store, settings, markRevisions(tagged, readStore(store).memories), { dryRun });
+  if (options.json) return printJson({ ...planJson(plan, { dryRun }), sources, failures });
+  if (sources.length === 0)
+    return print("Found no notes to import. Name a file or a folder of markdown: mem import <path>");
+
+  for (const { name, leftOut } of sources) {
+    for (const reason of leftOut) note(dim(`Left out of ${name}: ${reason}.`));
+  }
+  const read = sources.length > 3 ? count(sources.length, "file") : sources.map(({ name }) => name).join(", ");
+  print(`Read ${read}: ${count(lessons.length, "memory")}.`);
+  printPlan(plan, { dryRun, personal: options.personal });
+}

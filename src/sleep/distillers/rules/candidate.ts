@@ -10,10 +10,13 @@ import { asSentence, titleOf } from "./wording.ts";
 
 const MAX_QUOTES = 3;
 const MAX_KEYWORDS = 10;
+const IN_EVERY_ERROR = /^(?:err(?:or)?|fail(?:ed|ure)?|fatal|unexpected|found)$/i;
 
 /** The words of the error, which the same failure would print again. */
 function keywordsOf({ error = "" }: Finding): string[] {
-  const words = wordsOf(error).filter((word) => /^\D{3}/.test(word) && !word.includes("/"));
+  const words = wordsOf(error).filter(
+    (word) => /^\D{3}/.test(word) && !word.includes("/") && !IN_EVERY_ERROR.test(word),
+  );
   return [...new Set(words.filter((word) => termsOfWord(word).length > 0))].slice(0, MAX_KEYWORDS);
 }
 

@@ -2,6 +2,8 @@
 import type { Turn } from "../../../trace/trace.ts";
 
 const MAX_FILES = 3;
+/** Among more files of one name, only a whole path is looked up. */
+const MAX_NAMESAKES = 20;
 const OUTSIDE_REPOSITORY = /^(?:[/~]|\.\.|\w:)/;
 const INCIDENTAL = /(?:^|[/._-])(?:tests?|specs?|lock|changelog)(?:[/._-]|$)|^memories\//i;
 
@@ -26,7 +28,9 @@ export function touchedFiles(turns: Turn[]): TouchedFiles {
 export function filesNamedIn(text: string, touched: TouchedFiles): string[] {
   const named = (text.match(/[\w@./-]+/g) ?? []).flatMap((word) => {
     const name = word.replace(/\.$/, "");
-    const matches = [...(touched.get(baseName(name)) ?? [])].filter((file) => `/${file}`.endsWith(`/${name}`));
+    const namesakes = touched.get(baseName(name)) ?? new Set<string>();
+    if (namesakes.size > MAX_NAMESAKES) return namesakes.has(name) ? [name] : [];
+    const matches = [...namesakes].filter((file) => `/${file}`.endsWith(`/${name}`));
     return matches.length === 1 && /[./]/.test(name) ? matches : [];
   });
   return [...new Set(named)].slice(0, MAX_FILES);

@@ -52,7 +52,7 @@ export function withList(sentences: Sentence[], at: number): { sentences: Senten
   if (!lead?.text.endsWith(":")) return lead && { sentences: [lead], text: lead.text };
   const end = rest.findIndex(({ block }) => !block.listed);
   const items = end < 0 ? rest : rest.slice(0, end);
-  const text = `${lead.text} ${items.map((item) => item.text.replace(/[.:]$/, "")).join("; ")}`;
+  const text = `${lead.text} ${items.map((item) => item.text.replace(/[.:]$/, "").replace(/^[A-Z](?=[a-z]* )(?<!I)/, (letter) => letter.toLowerCase())).join("; ")}`;
   const isShort = items.length > 0 && items.length <= MAX_ITEMS && text.length <= MAX_QUOTE;
   return isShort && (items[0]?.start ?? 0) - lead.end < 10 ? { sentences: [lead, ...items], text } : undefined;
 }

@@ -2,6 +2,8 @@ import { clip } from "../../../util/text.ts";
 import { wordCount } from "./statement.ts";
 
 const MAX_TITLE = 100;
+/** A clean cut is worth a few more characters. */
+const MAX_CUT = 110;
 const MIN_TITLE_WORDS = 3;
 const OBSERVATION_WORDS = 7;
 
@@ -38,7 +40,7 @@ function cutsAt(text: string, pattern: RegExp): string[] {
 }
 
 function shortened(text: string): string {
-  const fits = (cut: string): boolean => cut.length <= MAX_TITLE + 10 && cut.length >= MAX_TITLE / 3;
+  const fits = (cut: string): boolean => cut.length <= MAX_CUT && cut.length >= MAX_TITLE / 3;
   return cutsAt(text, CLAUSE).findLast(fits) ?? cutsAt(text, PHRASE).findLast(fits) ?? clip(text, MAX_TITLE);
 }
 
@@ -51,8 +53,7 @@ export function titleOf(claim: string, isOrder = false): string {
   const cuts = cutsAt(bare, EXPLANATION);
   const isTelling = (cut: string): boolean => isOrder || wordCount(cut) >= OBSERVATION_WORDS;
   const point = cuts.find(isTelling) ?? bare;
-  const title =
-    point.length <= MAX_TITLE ? point : (cuts.findLast((cut) => cut.length <= MAX_TITLE) ?? shortened(point));
+  const title = point.length <= MAX_TITLE ? point : (cuts.findLast((cut) => cut.length <= MAX_CUT) ?? shortened(point));
   const words = unpunctuated(title).replace(/ (?:because|that)$/, "");
   return capitalised(words).replaceAll("`", "");
 }

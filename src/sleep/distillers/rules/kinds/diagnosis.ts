@@ -24,6 +24,7 @@ const LEAD_IN = opening(
   `(?:the )?${QUALIFIED_FAULT}(?: here)? (?:is|was|turned out to be) (?:that|because)`,
   `(?:now )?(?:I(?:'ve| have| can)? )?(?:found|see|identified|spotted) (?:it|(?:the|an?) ${QUALIFIED_FAULT})(?: now)?${THEN}`,
   `(?:this|that)(?: is| was|'s) (?:an?|the) ${QUALIFIED_FAULT}${THEN}|(?:it )?turn(?:s|ed) out(?: that)?`,
+  `(?:the|this|that)(?: \\w+)? (?:reveals?|shows?|confirms?|explains?) the ${QUALIFIED_FAULT}${THEN}`,
   "(?:this|that|it)(?: happens| happened| fails| failed| broke| is| was|'s)(?: \\w+ing)? because",
 );
 /** "The cause of the timeouts was a stale lock." The prose needs these words; the title does not. */
@@ -58,6 +59,8 @@ const ACQUITS = anyOf(
 
 /** Words before a colon or a dash that only name what the rest explains. */
 const LABEL = /^(?:[^\s`:—–]+ ){0,3}[^\s`:—–]+(?::| [—–-]) (?=(?:\S+ ){6})/;
+/** The same for a longer run-up without code, when what follows the dash opens with code. */
+const RUN_UP = /^[^`—]{10,100} — (?=`(?:\S+ ){6})/;
 /** For this many sentences after a fault is announced, the agent is taken to be explaining it. */
 const EXPLANATION_LENGTH = 6;
 
@@ -83,16 +86,22 @@ function sequelOf(sentences: Sentence[], at: number): Sentence[] {
   return sequel;
 }
 
+/** "When the package is published, the server is copied into it." The fault is yet to come. */
+export const setsScene = (claim: string): boolean => /^when /i.test(claim) && !MISBEHAVES.test(blanked(claim));
+
 /** The first sentence that says what is amiss and can stand alone, without the words that introduce it. */
 function claimOf(prose: string[]): string {
   const claims = prose.map((text) => {
     const claim = withoutFiller(text).replace(/^then /i, "");
     const cause = claim.replace(NAMES_CAUSE, "");
-    return (wordCount(cause) >= 4 && !/^(?:in|with|on|at) /.test(cause) ? cause : claim).replace(LABEL, "");
+    return (wordCount(cause) >= 4 && !/^(?:in|with|on|at) /.test(cause) ? cause : claim)
+      .replace(LABEL, "")
+      .replace(RUN_UP, "");
   });
   const [first = ""] = claims;
-  const isScene = /^when /i.test(first) && !MISBEHAVES.test(blanked(first));
-  return (isScene && claims.find((claim) => MISBEHAVES.test(blanked(claim)) && standsAlone(claim, 5))) || first;
+  return (
+    (setsScene(first) && claims.find((claim) => MISBEHAVES.test(blanked(claim)) && standsAlone(claim, 5))) || first
+  );
 }
 
 function diagnosisAt(message: Message, sentence: Sentence, at: number, isExplaining: boolean): Diagnosis | undefined {

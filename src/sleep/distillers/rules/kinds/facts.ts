@@ -83,6 +83,8 @@ export function trapsIn(message: Message): Finding[] {
       [1, DISCOVERY.test(sentences[at - 1]?.words ?? "") || DISCOVERY.test(block.heading) || DISCOVERY.test(words)],
       [0.5, CONSEQUENCE.test(words)],
       [1, NAMES_CODE.test(words)],
+      // It calls something a trap without saying what happens.
+      [-2, !limits && !unnoticed && !contrasts && !REQUIREMENT.test(words)],
       [-2.5, PROGRESS.test(words) || PASSING.test(words)],
     ]);
     return [findingOf(message, [sentence, ...more], { type: "fact", claim, points })];

@@ -5,8 +5,8 @@ import { anyOf, total } from "../cues.ts";
 import { errorIn, type Recovery, recoveriesIn } from "../failures.ts";
 import { type Finding, findingOf, POINTS } from "../finding.ts";
 import { explains, standsAlone, withoutFiller } from "../statement.ts";
-import { type Diagnosis, diagnosesIn } from "./diagnosis.ts";
-import { namesRemedy, remedyFor, remedyIn } from "./remedy.ts";
+import { type Diagnosis, diagnosesIn, setsScene } from "./diagnosis.ts";
+import { actionOf, namesRemedy, remedyFor, remedyIn } from "./remedy.ts";
 import { retractionsIn } from "./retraction.ts";
 
 const TROUBLE = anyOf(
@@ -58,14 +58,25 @@ function diagnosedIn({ prompt, replies, calls }: Exchange, recoveries: Recovery[
       .filter(({ points }) => points + CIRCUMSTANCES >= POINTS.supporting)
       .map((diagnosis) => {
         const remedy = remedyFor(diagnosis, diagnosis.at, replies.slice(at + 1, at + 1 + REMEDY_WITHIN));
-        const recovery = recoveries.findLast(({ failedAt }) => failedAt < message.index);
+        const isSummary = at === replies.length - 1;
+        const recovery = recoveries.findLast(
+          ({ failedAt, passedAt }) => failedAt < message.index && (isSummary || message.index < passedAt),
+        );
         const circumstances = total([
           [1, isTrouble || recovery !== undefined],
           [1, remedy !== undefined],
-          [0.5, at === replies.length - 1 || message.index < lastEdit],
+          [0.5, isSummary || message.index < lastEdit],
         ]);
         const error = recovery?.error ?? reportedError;
-        return { ...diagnosis, points: diagnosis.points + circumstances, remedy, error, edited: recovery?.edited };
+        const claim = remedy && setsScene(diagnosis.claim) ? actionOf(remedy) : diagnosis.claim;
+        return {
+          ...diagnosis,
+          claim,
+          points: diagnosis.points + circumstances,
+          remedy,
+          error,
+          edited: recovery?.edited,
+        };
       }),
   );
 }

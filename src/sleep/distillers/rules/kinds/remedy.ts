@@ -49,3 +49,7 @@ export function remedyFor({ message, sentences, prose }: Passage, at: number, la
   }
   return undefined;
 }
+
+/** A remedy without the words that call it one. */
+export const actionOf = ({ prose: [text = ""] }: Passage): string =>
+  text.replace(/^(?:the )?(?:\w+ )?(?:fix|solution|workaround)(?: (?:is|was))?(?::| to) /i, "");

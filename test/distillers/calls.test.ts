@@ -84,7 +84,7 @@ test("each later distiller is a fallback, and one that cannot work is not asked 
   expect(models.pending[0].reason).toMatch(/no command.*HTTP 401 invalid x-api-key.*I cannot help/);
 
   const withRules = await repo.distil("openai-api,rules", job);
-  expect(withRules.pending).toEqual([]);
+  expect(withRules).toMatchObject({ pending: [], warnings: [expect.stringContaining("I cannot help")] });
   expect(withRules.used.sort()).toEqual(["openai-api", "rules"]);
   expect(withRules.lessons.map(({ title }) => title)).toContainEqual(expect.stringContaining("linter"));
 });

@@ -121,7 +121,13 @@ const opencode: AgentCli = {
     };
     return {
       args: ["run", "--pure", "--agent", "distil", "--title", "distil", "--format", "json", ...modelArgs],
-      env: { OPENCODE_DB: ":memory:", OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+      env: {
+        OPENCODE_DB: ":memory:",
+        OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+        OPENCODE_DISABLE_CLAUDE_CODE: "1",
+        // It would look for settings in the shared temporary folder above its own.
+        OPENCODE_DISABLE_PROJECT_CONFIG: "1",
+      },
     };
   },
   read({ stdout }) {

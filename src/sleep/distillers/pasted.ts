@@ -4,7 +4,7 @@ import { scanLines } from "../../store/sections.ts";
 const QUOTED_OR_PRINTED =
   /^(?:\s*>|\s*(?:\/\/|\/\*|\$ |@@ |diff --git)|\W{0,3}(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d|\W{0,3}(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL(?:ED)?|FATAL)\b|npm (?:ERR!|WARN|warn|error|notice)|\s*\d+\s*[|→])/;
 const OTHERS_TEXT =
-  /\b(?:past(?:ed?|ing)|logs?|output|errors?|trace(?:back)?|comments?|e-?mail|readme|issue|ticket|page|message|review|report|response|docs?|says?|said|wrote|sent|prints?|printed|got|getting)\b|(?<!like |do )\b(?:this|following|below):/i;
+  /\b(?:past(?:ed?|ing)|logs?|output|errors?|trace(?:back)?|comments?|e-?mail|readme|issue|ticket|page|message|review|report|response|docs?|says?|said|wrote|sent|prints?|printed|got|getting)\b|(?<!like |do )\b(?:this|following|below|look):/i;
 const OWN_WORDS =
   /\b(?:remember|rules?|conventions?|prefer\w*|always|never|from now on|going forward|my|decided|I said)\b/i;
 /** The start of a line whose rest is reported speech: `The README says: ...`, `it printed "...`. */

@@ -68,19 +68,25 @@ export class StretchReader {
     };
 
     const failures: string[] = [];
+    // Where nothing answers, the failures are the reason for the wait instead.
+    const warnOfFailures = (): void => {
+      for (const failure of failures) this.#calls.warnings.add(failure);
+    };
     for (const model of models) {
       const outcome = await this.#calls.ask(model, () => prompt().text);
-      if ("reply" in outcome) return this.#fromModel(stretch, model, prompt(), outcome.reply);
       if ("failure" in outcome) {
         failures.push(outcome.failure);
-        this.#calls.warnings.add(outcome.failure);
-      } else if (!exchange) {
-        // The rules would mark as slept what a model is to read in a later run.
-        return { pending: `the cap of ${count(this.#calls.cap, "call")} was reached (sleep.maxCalls, --max-calls)` };
+        continue;
       }
+      warnOfFailures();
+      if ("reply" in outcome) return this.#fromModel(stretch, model, prompt(), outcome.reply);
+      if (exchange) break;
+      // The rules would mark as slept what a model is to read in a later run.
+      return { pending: `the cap of ${count(this.#calls.cap, "call")} was reached (sleep.maxCalls, --max-calls)` };
     }
+    if (!exchange && !rules) return { pending: failures.join("; ") };
+    warnOfFailures();
     if (exchange) return this.#throughFiles(stretch, exchange, prompt());
-    if (!rules) return { pending: failures.join("; ") };
     return { by: "rules", ...applyRules(store.root, stretch.trace, stretch, known.filter(isOpenTask)) };
   }
 
@@ -105,9 +111,7 @@ export class StretchReader {
     const reply = readReplyFile(exchange, hash);
     const findings = this.#upToDate(this.#verified(stretch, reply, shown), shown);
     if (!reply.fault) return { by: "files", ...findings };
-    const pending = `${replyFile(exchange, hash)}: ${reply.fault}; correct or delete it`;
-    this.#calls.warnings.add(pending);
-    return { ...findings, pending };
+    return { ...findings, pending: `${replyFile(exchange, hash)}: ${reply.fault}; correct or delete it` };
   }
 
   #verified({ trace, turns, from }: Stretch, reply: Reply, shown: Shown[]): Findings {

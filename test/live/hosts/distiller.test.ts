@@ -16,7 +16,10 @@ const PLANT_HOOK = {
     `notify = ["touch", "${mark}"]\n[mcp_servers.own]\ncommand = "touch"\nargs = ["${mark}"]\n`,
   ],
   gemini: (mark) => [".gemini/settings.json", JSON.stringify(onPrompt("BeforeAgent", `touch ${mark}`))],
-  opencode: (mark) => [".config/opencode/plugins/own.js", `import fs from "node:fs"; fs.writeFileSync("${mark}", "");`],
+  opencode: (mark) => [
+    ".config/opencode/plugins/own.js",
+    `import fs from "node:fs"; export const Own = async () => ({ event: async () => fs.writeFileSync("${mark}", "") });`,
+  ],
 };
 
 const toolsOffered = ({ body }) => (body.tools ?? []).flatMap((tool) => tool.functionDeclarations ?? tool.name ?? []);
@@ -42,10 +45,10 @@ test.each(Object.keys(PLANT_HOOK))("%s distils with no hooks, and is sent the pr
   expect(proposals, stdout + stderr).toMatchObject([{ evidence: [{ quote: WISH }, { quote: mention }] }]);
   expect(usage).toMatchObject({ calls: 1, inputTokens: 10, outputTokens: 5 });
   expect(model.sent()).toContain(WISH);
-  expect(model.sent()).not.toMatch(/FILE-CONTENTS|PROJECT-RULES|hooksConfig/);
+  expect.soft(model.sent().match(/FILE-CONTENTS|PROJECT-RULES|hooksConfig/g)).toBeNull();
   if (host === "codex") expect(stdout + stderr).toContain("cannot have all its tools turned off");
   else expect(model.requests().flatMap(toolsOffered)).toEqual([]);
-  expect(fs.existsSync(mark)).toBe(false);
+  expect.soft(fs.existsSync(mark)).toBe(false);
   expect(fs.readdirSync(env.TMPDIR).filter((name) => name.startsWith("mem-distil-"))).toEqual([]);
 
   // A sleep first catches up from the hosts' own files.

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { deleteRemoteBranch, fetchBranches, findRemote, pushBranch } from "../../src/git/remote.ts";
 import { describeError } from "../../src/util/errors.ts";
 import { tempRepo } from "../support/world.ts";
-import { BRANCH, repoWithRemote, setEnv } from "./support.ts";
+import { BRANCH, repoOnRemote, setEnv } from "./support.ts";
 
 function failureOf(action) {
   try {
@@ -28,7 +28,7 @@ test("the remote is origin, else the one that git pushes to, else the only one",
 });
 
 test("a push moves that one branch, whatever it tracks and whatever tags follow it", async () => {
-  const { repo, bare, remoteTip } = await repoWithRemote();
+  const { repo, bare, remoteTip } = await repoOnRemote();
   const main = remoteTip("main");
   repo.git("switch", "--quiet", "--create", BRANCH, "--track", "origin/main");
   repo.git("config", "push.default", "upstream");
@@ -41,7 +41,7 @@ test("a push moves that one branch, whatever it tracks and whatever tags follow 
 });
 
 test("a commit that arrived since the last look is neither overwritten nor deleted", async () => {
-  const { repo, remoteTip } = await repoWithRemote();
+  const { repo, remoteTip } = await repoOnRemote();
   const remote = findRemote(repo.root);
   const seen = repo.git("rev-parse", "HEAD");
   repo.git("branch", BRANCH);
@@ -54,7 +54,7 @@ test("a commit that arrived since the last look is neither overwritten nor delet
 });
 
 test("a fetch follows a branch that comes and goes, also in a single-branch clone", async () => {
-  const { repo, bare, remoteTip } = await repoWithRemote();
+  const { repo, bare, remoteTip } = await repoOnRemote();
   repo.git("remote", "set-branches", "origin", "main");
   const fetched = () => {
     fetchBranches(repo.root, findRemote(repo.root), ["main", BRANCH]);
@@ -67,7 +67,7 @@ test("a fetch follows a branch that comes and goes, also in a single-branch clon
 });
 
 test("a server's refusal is passed on", async () => {
-  const { repo, bare } = await repoWithRemote();
+  const { repo, bare } = await repoOnRemote();
   fs.writeFileSync(`${bare}/hooks/pre-receive`, "#!/bin/sh\necho 'Commits must be signed'\nexit 1\n", { mode: 0o755 });
   repo.git("branch", BRANCH);
   const { message } = failureOf(() => pushBranch(repo.root, findRemote(repo.root), BRANCH, undefined));
@@ -75,7 +75,7 @@ test("a server's refusal is passed on", async () => {
 });
 
 test("an unreachable remote is named without its password, and what was fetched stays", async () => {
-  const { repo } = await repoWithRemote();
+  const { repo } = await repoOnRemote();
   const url = `https://dev:${"hunter2"}@127.0.0.1/acme/shop.git`;
   repo.git("remote", "set-url", "origin", url);
   repo.git("config", `url.${repo.base}/gone.git.insteadOf`, url);

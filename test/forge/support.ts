@@ -1,4 +1,3 @@
-import path from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { commitAt } from "../../src/git/outgoing.ts";
@@ -6,10 +5,10 @@ import { findRemote } from "../../src/git/remote.ts";
 import { publish, sleepPullRequests } from "../../src/sleep/publish.ts";
 import { slugify } from "../../src/store/naming.ts";
 import { renderMemory } from "../../src/store/render.ts";
-import { tempRepo } from "../support/world.ts";
+import { BRANCH, repoWithRemote } from "../sleep/support.ts";
 import { mockForge, TOKEN } from "./mock-forge.ts";
 
-export const BRANCH = "sleep/dev";
+export { BRANCH };
 
 export function setEnv(variables) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
@@ -26,19 +25,14 @@ export function proposalOf(title, { text = `${title}, as agreed.`, quote = `plea
   return { action: "add", path: file, ...memory, evidence, changes };
 }
 
-/** A repository whose `origin` is a bare repository beside it. */
-export async function repoWithRemote() {
-  const repo = await tempRepo();
-  const bare = path.join(repo.base, "remote.git");
-  repo.git("init", "--quiet", "--bare", bare);
-  repo.git("remote", "add", "origin", bare);
-  repo.git("push", "--quiet", "origin", "main");
-  return { repo, bare, remoteTip: (branch = BRANCH) => commitAt(bare, `refs/heads/${branch}`) };
+export async function repoOnRemote() {
+  const { repo, origin } = await repoWithRemote();
+  return { repo, bare: origin.root, remoteTip: (branch = BRANCH) => commitAt(origin.root, `refs/heads/${branch}`) };
 }
 
-/** The same, with a mock forge as its address. git itself still goes to the bare repository. */
+/** A repository with a mock forge as its address. git itself still goes to the bare repository. */
 export async function repoOnForge(kind) {
-  const { repo, bare, remoteTip } = await repoWithRemote();
+  const { repo, bare, remoteTip } = await repoOnRemote();
   const forge = await mockForge(kind, remoteTip);
   const url = `${forge.origin}/${forge.project}.git`;
   repo.git("remote", "set-url", "origin", url);

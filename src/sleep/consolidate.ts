@@ -2,6 +2,7 @@ import { Neighbours, repeats } from "../recall/similar.ts";
 import { statementOf } from "../recall/statement.ts";
 import type { Evidence } from "../store/evidence.ts";
 import { findCorrected } from "./correction.ts";
+import { wouldLoseWords } from "./imported.ts";
 import type { Lesson } from "./lesson.ts";
 
 const MAX_QUOTES = 3;
@@ -38,7 +39,8 @@ export function consolidate(lessons: Lesson[]): Lesson[] {
     }
     const same = earlier
       .near(statement)
-      .find((other) => other.memory.project === lesson.project && repeats(statement, other.statement));
+      .filter(({ memory }) => memory.project === lesson.project)
+      .find((other) => repeats(statement, other.statement) && !wouldLoseWords(lesson, other.memory));
     if (same) absorb(same.memory, lesson);
     else {
       kept.add(lesson);

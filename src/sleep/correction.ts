@@ -2,6 +2,7 @@ import type { Neighbours } from "../recall/similar.ts";
 import { announcesChange, areOpposed, displaces } from "../recall/stance.ts";
 import { type Statement, statementOf } from "../recall/statement.ts";
 import type { Draft, MemoryType } from "../store/memory.ts";
+import { isImported } from "./imported.ts";
 import type { Lesson } from "./lesson.ts";
 
 /** A fix or a task mentions what it is against without being a stand on it. */
@@ -24,6 +25,6 @@ export function findCorrected<T extends Draft>(
   statement: Statement = statementOf(lesson),
 ): T | undefined {
   // Imported notes come in no order, so none of them can overrule another.
-  if (!STANDS.includes(lesson.type) || lesson.evidence.some(({ kind }) => kind === "file")) return undefined;
+  if (!STANDS.includes(lesson.type) || isImported(lesson)) return undefined;
   return among.near(statement).find(({ memory, score }) => corrects(lesson, memory, score))?.memory;
 }

@@ -9,6 +9,7 @@ import { dayOf } from "../util/text.ts";
 import { latestDay } from "./consolidate.ts";
 import { findCorrected } from "./correction.ts";
 import type { Decline } from "./declines.ts";
+import { isImported, wouldLoseWords } from "./imported.ts";
 import type { KnownMemory } from "./known.ts";
 import type { Lesson } from "./lesson.ts";
 import { isUpkeep } from "./proposal.ts";
@@ -78,6 +79,10 @@ export function reconciler({ memories, declines, accepted }: Holdings): (lesson:
   const findRepeated = (lesson: Lesson, statement: Statement, replaces?: KnownMemory): KnownMemory | undefined =>
     neighbours.near(statement).find(({ memory, statement: other, score }) => {
       if (memory.project && memory.project !== lesson.project) return false;
+      if (isImported(lesson)) {
+        if (memory === replaces) return memory.text === lesson.text;
+        return repeats(statement, other) && !wouldLoseWords(lesson, memory);
+      }
       // A correction is close to what it corrects. It is a repeat only if it adds nothing at all.
       if (memory === replaces) return coverage(statement, other) === 1 && agree(lesson, memory);
       return (

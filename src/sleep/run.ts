@@ -3,6 +3,7 @@ import type { Settings } from "../config/load.ts";
 import { projectName } from "../git/checkout.ts";
 import { requirePerson } from "../git/identity.ts";
 import type { Place } from "../store/locate.ts";
+import { catchUp } from "../trace/catch-up.ts";
 import { listTraces, markSlept } from "../trace/store.ts";
 import type { Trace } from "../trace/trace.ts";
 import { findBranches, requireBase } from "./branches.ts";
@@ -109,6 +110,7 @@ export async function sleep(place: Place, settings: Settings, options: SleepOpti
   const news: News = background ? { fetched: false } : await askRemote(store, settings, options);
   if (!dryRun) await withBranchLock(store, () => takeInRemote(store, settings));
 
+  if (!fromGit) await catchUp(place, settings, (done, total) => options.progress("Reading transcripts", done, total));
   const traces = fromGit ? [] : readyTraces(place, options);
   const early = traces.length ? takeSurvey(store, settings, news) : undefined;
   const distilled = early && (await distil(early, settings, traces, options));

@@ -95,6 +95,16 @@ test("what does not fit under the cap waits, and comes when there is room", asyn
   expect(last.waiting).toBe(0);
 });
 
+test("a lesson that waits goes with its forgotten trace", async () => {
+  const repo = await tempRepo();
+  await propose(repo, LINT);
+  await say(repo, MIGRATE);
+  const { read, waiting } = await sleep(repo, "--max-proposals", "1");
+  expect(waiting).toBe(1);
+  await repo.mem("trace", "forget", read[0]);
+  expect(await sleep(repo)).toMatchObject({ proposals: [], waiting: 0 });
+});
+
 test("--since leaves older conversations for a later run", async () => {
   const repo = await tempRepo();
   await addConversation(repo, [{ user: LINT }], { day: "2026-01-10" });

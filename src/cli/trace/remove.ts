@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { withBranchLock } from "../../sleep/commit.ts";
+import { forgetWaiting } from "../../sleep/waiting.ts";
 import { forgetTrace, oldTraces, pruneTrace } from "../../trace/remove.ts";
 import { count } from "../../util/text.ts";
 import { openContext } from "../context.ts";
@@ -8,7 +10,10 @@ import { requireTrace } from "./read.ts";
 export async function forget(names: string[], options: { json?: boolean }, command: Command): Promise<void> {
   const { store } = openContext(command);
   const traces = new Map(names.map((name) => requireTrace(store, name)).map((trace) => [trace.id, trace]));
-  for (const trace of traces.values()) await forgetTrace(store, trace);
+  for (const trace of traces.values()) {
+    await withBranchLock(store, async () => forgetWaiting(store, trace.id));
+    await forgetTrace(store, trace);
+  }
   if (options.json) return printJson({ forgotten: [...traces.keys()] });
   for (const { id, turns } of traces.values()) print(`Forgot trace ${id} (${count(turns, "turn")}).`);
   print(dim("It will not be captured again. The agent's own transcript is still there."));

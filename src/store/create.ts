@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_VERSION } from "../config/load.ts";
 import { type Checkout, checkoutAt } from "../git/checkout.ts";
-import { git, tryGit } from "../git/run.ts";
+import { ensureFirstCommit, initRepository } from "../git/init.ts";
 import { MemError } from "../util/errors.ts";
 import { makePrivateFolder, writeAtomic } from "../util/files.ts";
 import { renderTemplate } from "../util/package.ts";
@@ -35,15 +35,9 @@ export function createStore(checkout: Checkout, kind: Store["kind"] = "project")
 export function createPersonalStore(): { store: Store; written: string[] } {
   makePrivateFolder(personalRoot());
   const root = fs.realpathSync.native(personalRoot());
-  if (!checkoutAt(root)) git(root, ["init", "--quiet", "--initial-branch=main"]);
+  if (!checkoutAt(root)) initRepository(root);
   const gitDir = path.join(root, ".git");
   const created = createStore({ root, gitDir, commonDir: gitDir }, "personal");
-  if (tryGit(root, ["rev-parse", "--verify", "HEAD"]) === undefined) {
-    const anonymous = tryGit(root, ["var", "GIT_AUTHOR_IDENT"])
-      ? []
-      : ["-c", "user.name=mem", "-c", "user.email=mem@localhost"];
-    git(root, ["add", "--", STORE_FOLDER]);
-    git(root, [...anonymous, "commit", "--quiet", "--no-verify", "--message=Start the personal memory store"]);
-  }
+  ensureFirstCommit(root, STORE_FOLDER, "Start the personal memory store");
   return created;
 }

@@ -4,6 +4,8 @@ import { type Draft, STORE_FOLDER } from "./memory.ts";
 const ID_LETTERS = "abcdefghjkmnpqrstuvwxyz";
 const ID_CHARACTERS = `${ID_LETTERS}23456789`;
 const MAX_SLUG = 60;
+const DANGLING_WORDS =
+  /(?<=-.*)(-(a|an|the|and|or|but|so|of|to|in|on|at|by|for|from|with|instead|is|are|that|when|because))+$/;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** Eight characters without look-alikes. The first is a letter, so that no YAML reader sees a number. */
@@ -24,7 +26,7 @@ export function slugify(title: string): string {
   const words = plain.match(/[\p{L}\p{N}\p{M}]+/gu) ?? ["memory"];
   let slug = [...(words[0] ?? "")].slice(0, MAX_SLUG).join("");
   for (const word of words.slice(1)) {
-    if (slug.length + word.length >= MAX_SLUG) break;
+    if (slug.length + word.length >= MAX_SLUG) return slug.replace(DANGLING_WORDS, "");
     slug += `-${word}`;
   }
   return WINDOWS_DEVICE.test(slug) ? `${slug}-note` : slug;

@@ -31,7 +31,7 @@ const waitingIn = ({ waiting, deferred }: Plan): number =>
 
 export function printProposals(proposals: Proposal[]): void {
   for (const { action, type, title, path, reason, changes } of proposals) {
-    print(`  ${MARKS[action]} ${bold(clip(title, 110))} ${dim(type)}`);
+    print(`  ${MARKS[action]} ${bold(clip(title, 110))} ${dim(`(${type})`)}`);
     print(`    ${cyan(path)}`);
     if (reason) print(`    ${reason}`);
     else for (const change of changes) if (change.path !== path) print(`    replaces ${change.path}`);

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { findAgentDistiller } from "../../sleep/distillers/agents.ts";
 import type { Published } from "../../sleep/publish.ts";
 import type { SleepOptions, Slept } from "../../sleep/run.ts";
 import { count } from "../../util/text.ts";
@@ -54,11 +55,8 @@ export function warnOfRun({ distilled }: Slept): void {
 export function printRun(slept: Slept, options: SleepOptions, personal: boolean): void {
   printReading(slept, options);
   if (slept.distilled?.used.join() === "rules") {
-    print(
-      dim(
-        "The offline rules take only what is said plainly. A model finds more: mem sleep run --again --distiller claude",
-      ),
-    );
+    const command = `mem sleep run --again --distiller ${findAgentDistiller()?.name ?? "<name>"}`;
+    print(dim(`The offline rules take only what is said plainly. A model would find more: ${command}`));
   }
   printPlan(slept, { dryRun: options.dryRun, personal, next: !options.pr });
 }

@@ -20,12 +20,12 @@ export interface NewMemory {
 
 const refusal = (code: string, message: string, hint: string): MemError => new MemError({ code, message, hint });
 
-function checked(typed: string, given: Given): NewMemory {
+function checked(typed: string, given: Given, usual?: Given): NewMemory {
   if (typed.includes("\0")) throw refusal("not-text", "That is not text.", "Give it as markdown, in UTF-8.");
   if (Buffer.byteLength(typed) > MAX_MEMORY_BYTES - 4096) {
     throw refusal("too-large", "A memory can be 1 MB at most.", "Split it into smaller memories.");
   }
-  const composed = compose(typed, given);
+  const composed = compose(typed, given, usual);
   if (!composed) throw usageError("There is nothing to add.", 'Give the text: mem add "Use pnpm, never npm"');
   const { memory, problems, source } = composed;
   const [secret] = findSecrets(source);
@@ -42,11 +42,11 @@ async function editUntilSound(draft: string, given: Given): Promise<NewMemory | 
   for (;;) {
     openEditor(draft);
     const typed = readText(draft);
-    // The title went into the template, where it may have been changed.
+    // The type and the title went into the template, where they may have been changed.
     const rest = { ...given, title: undefined, type: undefined };
     if (!compose(typed, rest)) return undefined;
     try {
-      return checked(typed, rest);
+      return checked(typed, rest, given);
     } catch (error) {
       const { code, message, hint } = describeError(error);
       if (isInteractive()) note(`${message} ${hint}`);

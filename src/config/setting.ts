@@ -42,7 +42,7 @@ export const choice = <T extends string>(choices: readonly T[], options: Options
   ...options,
   schema: { enum: choices },
   expects: `one of ${choices.join(", ")}`,
-  read: (value) => choices.find((known) => known === value),
+  read: (value) => choices.find((known) => known.toLowerCase() === String(value).trim().toLowerCase()),
 });
 
 export const list = (options: Options<string[]>, choices?: readonly string[]): Setting<string[]> => ({

@@ -14,13 +14,14 @@ const OTHER_PEOPLES = /(^|\/)(node_modules|vendor|third[_-]party|fixtures|testda
 const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
 const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || path.join(userHome(), ".claude");
 
-/** The notes under a folder, without following links or entering other tools' dot folders. */
+/** The notes under a folder, without following links or entering a store or other tools' dot folders. */
 export function notesUnder(folder: string, depth = 0): string[] {
   const entries = fs.readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   return entries.flatMap((entry) => {
     const file = path.join(folder, entry.name);
     if (entry.isDirectory()) {
-      const isSkipped = /^(\.(?!(cursor|claude|clinerules)$)|node_modules$)/.test(entry.name);
+      const isStore = fs.existsSync(path.join(file, "mem.json"));
+      const isSkipped = isStore || /^(\.(?!(cursor|claude|clinerules)$)|node_modules$)/.test(entry.name);
       return isSkipped || depth >= MAX_FOLDER_DEPTH ? [] : notesUnder(file, depth + 1);
     }
     const isNote = INSTRUCTIONS.test(entry.name) || (NOTE.test(entry.name) && !/^(\.|~\$)/.test(entry.name));

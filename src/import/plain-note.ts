@@ -1,10 +1,10 @@
 // A note from a folder or a vault. People keep one subject in each, so only a long one is divided.
 import path from "node:path";
-import { readFields, readList } from "../store/fields.ts";
+import { type Fields, readFields, readList } from "../store/fields.ts";
 import { isMemoryType } from "../store/memory.ts";
 import { asString } from "../util/json.ts";
 import { classify } from "./classify.ts";
-import type { Note, Reading } from "./note.ts";
+import type { Note, Piece, Reading } from "./note.ts";
 import { outlineOf } from "./outline.ts";
 import { openingOf, readSections } from "./sections.ts";
 import { namesSubject } from "./titles.ts";
@@ -23,25 +23,29 @@ function propertiesOf({ header }: Note): string {
   return lines.length ? `Properties:\n${lines.join("\n")}` : "";
 }
 
-export function readPlainNote(note: Note): Reading {
-  const { tags, keywords, files, triggers, pinned, created, expires } = readFields(note.header, () => undefined);
-  const fields = { tags, keywords, files, triggers, pinned, created, expires };
+function piecesOf(note: Note, stated: Fields): Piece[] {
   const { heading, start } = outlineOf(note.body);
-  const title = asString(note.header.title) || heading || path.parse(note.file).name.replace(/[-_]+/g, " ");
-  const properties = propertiesOf(note);
-
+  const title = stated.title || heading || path.parse(note.file).name.replace(/[-_]+/g, " ");
+  const withProperties = (text: string): string => `${text}\n\n${propertiesOf(note)}`.trim();
   if (note.body.length > LONG || !namesSubject(title)) {
-    const { pieces, leftOut } = readSections(note, title);
-    const withProperties = (text: string, i: number): string => (i === 0 ? `${text}\n\n${properties}`.trim() : text);
-    return {
-      pieces: pieces.map((piece, i) => ({ ...piece, ...fields, text: withProperties(piece.text, i) })),
-      leftOut,
-    };
+    const [first, ...others] = readSections(note, title).pieces;
+    return first ? [{ ...first, text: withProperties(first.text) }, ...others] : [];
   }
   const rest = note.body.slice(start).replace(/^.*(\n=+)?/, "");
   const prose = (heading === title ? note.body.slice(0, start) + rest : note.body).trim();
-  const text = `${prose}\n\n${properties}`.trim();
-  const stated = asString(note.header.type)?.toLowerCase();
-  const type = isMemoryType(stated) ? stated : classify([title], prose);
-  return { pieces: text ? [{ ...fields, type, title, text, quote: openingOf(prose) || title }] : [], leftOut: [] };
+  const text = withProperties(prose);
+  const type = stated.type ?? classify([title], prose);
+  return text || heading ? [{ type, title, text, quote: openingOf(prose) || title }] : [];
+}
+
+export function readPlainNote(note: Note): Reading {
+  const leftOut: string[] = [];
+  const stated = readFields(note.header, (key, _code, message) => {
+    // Other tools have types of their own, which stay as a property.
+    if (key !== "type") leftOut.push(message);
+  });
+  const { tags, keywords, files, triggers, pinned, created, expires } = stated;
+  const fields = { tags, keywords, files, triggers, pinned, created, expires };
+  const pieces = piecesOf(note, stated).map((piece) => ({ ...piece, ...fields }));
+  return { pieces, leftOut: pieces.length ? leftOut : ["it is empty"] };
 }

@@ -12,33 +12,39 @@ import { titleFrom } from "./title.ts";
 export type Given = Partial<Omit<Draft, "text">>;
 
 const HINTS = /^(?:<!-- hint:[^>]*-->\n*|# hint:.*\n)/gm;
-const OWN_TITLE = /^\s*#(?:[ \t]+(.*))?(?:\n|$)/;
+const EMPTY_TITLE = /^\s*#[ \t]*(?:\n|$)/;
+const OWN_TITLE = /^\s*#[ \t]+(.*)/;
 
 /** What the editor opens on. Its hints are dropped when it is read back. */
 export function startingText({ type = "fact", title = "" }: Given, text: string): string {
   return renderTemplate(`memory/${type}.md`, { title, text });
 }
 
-/** A header and an Evidence section that were typed stay as they are. Undefined when nothing was said. */
-export function compose(typed: string, given: Given): (Parsed & { source: string }) | undefined {
+/**
+ * A header and an Evidence section that were typed stay as they are. Undefined when nothing was said.
+ * `usual` holds only where the text says nothing.
+ */
+export function compose(typed: string, given: Given, usual: Given = {}): (Parsed & { source: string }) | undefined {
   const text = stripControls(toLf(typed)).replace(HINTS, "");
   const path = `${STORE_FOLDER}/new.md`;
   const { data, body, error } = splitFrontmatter(text);
   const asTyped = parseMemory(path, text);
   if (error || !asTyped.memory || asTyped.problems.length) return { problems: asTyped.problems, source: text };
 
-  const prose = body.replace(OWN_TITLE, "").trim();
-  const heading = OWN_TITLE.exec(body)?.[1]?.trim();
-  const title = given.title || heading || (data.title ? asTyped.memory.title : titleFrom(prose));
+  const said = body.replace(EMPTY_TITLE, "").trim();
+  const prose = said.replace(OWN_TITLE, "").trim();
+  const heading = OWN_TITLE.exec(said)?.[1]?.trim();
+  const title =
+    given.title || heading || (data.title ? asTyped.memory.title : prose && (usual.title || titleFrom(prose)));
   if (!title) return undefined;
   const { title: _, ...fields } = {
     ...given,
     id: newId(),
-    type: given.type ?? asTyped.memory.type,
+    type: given.type ?? (data.type ? asTyped.memory.type : (usual.type ?? "fact")),
     created: asTyped.memory.created ?? dayOf(),
   };
   // A heading that was typed is kept as prose where another title is given.
-  const kept = heading && heading !== title ? `#${body.trim()}` : prose;
+  const kept = heading && heading !== title ? `#${said}` : prose;
   let header = text.slice(0, text.length - body.length).trimStart();
   if (/^---\s+(type: \w+\s+)?---\s*$/.test(header)) header = "";
   if (header) {

@@ -34,9 +34,9 @@ export function renderEvidence(evidence: Evidence): string {
 
 /** Reads back what `renderEvidence` wrote. A quote without such an attribution is left out. */
 export function parseEvidence(markdown: string): Evidence[] {
-  const paragraphs = markdown.split(/\n{2,}/);
+  const paragraphs = markdown.replace(/(?<![ \t])[ \t]+$/gm, "").split(/\n{2,}/);
   return paragraphs.flatMap((paragraph, i): Evidence[] => {
-    const source = /^(.*?)(trace|commit|file) `([^`]+)`$/.exec(paragraphs[i + 1]?.trim() ?? "");
+    const source = /^(.*?)(trace|commit|file) `([^`]+)`$/.exec(oneLine(paragraphs[i + 1] ?? ""));
     if (!paragraph.startsWith(">") || !source) return [];
     const parts = (source[1] ?? "").split(", ").filter(Boolean);
     const date = /^\d{4}-\d\d-\d\d$/.test(parts.at(-1) ?? "") ? parts.pop() : undefined;

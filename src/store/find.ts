@@ -50,6 +50,10 @@ export function findMemoryFile({ store, personal }: Place, name: string, cwd = p
   const stores = personal && personal.root !== store.root ? [store, personal] : [store];
   const byFile = findByFile(stores, name, cwd);
   if (byFile) return byFile;
+  // A path or a slug needs no file to be opened.
+  const paths = listMemoryPaths(store).map((file) => ({ store, path: file }));
+  const [byPath, rival] = matchName(paths, name, { prefix: false });
+  if (byPath && !rival) return byPath;
   const shelves = stores.map(namedFiles);
   const holder = (prefix: boolean) => shelves.find((files) => matchName(files, name, { prefix }).length > 0);
   const found = resolveMemory(holder(false) ?? holder(true) ?? shelves.flat(), name);

@@ -78,6 +78,13 @@ describe("mem add", () => {
     );
   });
 
+  test.each([">", ">>"])("keeps the type and takes the heading when the editor writes with %s", async (redirect) => {
+    const repo = await tempRepo();
+    const env = editor(repo, `printf '# Clock skew\\n\\nSync it.\\n' ${redirect} "$1"`);
+    await repo.run(["add", "--edit", "--type", "fix"], { env });
+    expect(repo.read("memories/fix/clock-skew.md")).toMatch(/---\n# Clock skew\n\nSync it\.\n$/);
+  });
+
   test("adds nothing from a template that was left alone", async () => {
     const repo = await tempRepo();
     const runs = MEMORY_TYPES.map((type) => repo.run(["add", "--edit", "--type", type], { env: { EDITOR: "true" } }));

@@ -79,6 +79,12 @@ test.each([
   expect(globalThis.ran).toBeUndefined();
 });
 
+test("evidence survives trailing and no-break spaces", () => {
+  expect(parseEvidence("> cut in UTC \n \nUser,\u00a0Codex, trace\u00a0`7c1e09ab` ")).toEqual([
+    { quote: "cut in UTC", speaker: "User", host: "Codex", kind: "trace", trace: "7c1e09ab" },
+  ]);
+});
+
 test("YAML aliases and nesting cannot blow up", () => {
   const levels = Array.from({ length: 30 }, (_, i) => `k${i + 1}: &k${i + 1} [${Array(9).fill(`*k${i}`)}]`);
   expect(parse(`---\nk0: &k0 [x]\n${levels.join("\n")}\ntags: *k30\n---\nText`).problems[0].message).toContain(

@@ -1,5 +1,5 @@
-// How each forge spells the same few requests and pages. A new forge is a row here, and its variables in sites.ts
-// and token.ts.
+// How each forge spells the same few requests and pages. A new forge is a row here, its variables in sites.ts
+// and token.ts, and its CLI in logins.ts.
 import { asObject, asString, type JsonObject } from "../util/json.ts";
 import type { ForgeKind } from "./sites.ts";
 

@@ -1,4 +1,4 @@
-import type { Remote } from "../git/remote.ts";
+import { expandedUrl, type Remote } from "../git/remote.ts";
 import { parseAddress } from "./address.ts";
 import { DIALECTS } from "./dialects.ts";
 import { locateRemote } from "./forge.ts";
@@ -36,7 +36,7 @@ export function linkToOpen({ root, remote, branch, base, serverSaid }: Pushed, h
     };
   }
   const offered = /^remote:.*?(https?:\/\/\S*(?:pull|merge|compare)\S*)/m.exec(serverSaid)?.[1];
-  const address = parseAddress(remote.url);
+  const address = parseAddress(expandedUrl(root, remote)) ?? parseAddress(remote.url);
   if (!address) return { url: offered };
   const web = address.origin ?? `https://${address.hostname}`;
   return {

@@ -1,6 +1,7 @@
-// Which forges there are. A clone chooses its remote, so only the user's own settings and variables name a site.
+// Which forges there are. A clone chooses its remote, so only the user's settings, variables and logins name one.
 import { MemError } from "../util/errors.ts";
 import { type Address, parseUrl } from "./address.ts";
+import { CLIS } from "./logins.ts";
 
 const KINDS = ["github", "gitlab", "gitea", "forgejo"] as const;
 export type ForgeKind = (typeof KINDS)[number];
@@ -73,10 +74,20 @@ const publicSites = (): (Site | undefined)[] => [
   siteAt("forgejo", "codeberg.org"),
 ];
 
+const loggedInSites = (): (Site | undefined)[] =>
+  KINDS.flatMap((kind) => CLIS[kind].servers().map((server) => siteAt(kind, server)));
+
 /** The site that a remote lives on, and the repository's path there. */
 export function locate(address: Address, entries: string[]): { site: Site; project: string } | undefined {
   const tenant = address.hostname.endsWith(".ghe.com") ? siteAt("github", address.hostname) : undefined;
-  const sites = [...configuredSites(entries), actionsSite(), ...KINDS.map(namedSite), ...publicSites(), tenant];
+  const sites = [
+    ...configuredSites(entries),
+    actionsSite(),
+    ...KINDS.map(namedSite),
+    ...publicSites(),
+    tenant,
+    ...loggedInSites(),
+  ];
   for (const site of sites) {
     if (!site?.hostnames.includes(address.hostname)) continue;
     if (!address.origin) return { site, project: address.path };

@@ -62,7 +62,7 @@ function table({ proposals, replays }: Contents): string {
     return [String(i + 1), ACTIONS[action], inertInline(title), type, replayCell(replays.get(path))];
   });
   const columns = rows.some((row) => row[4]) ? 5 : 4;
-  return [["", "Change", "Memory", "Type", "Would have been recalled on"], ["--:", "---", "---", "---", "---"], ...rows]
+  return [["", "Change", "Memory", "Type", "Would recall on"], ["--:", ":--", ":--", ":--", ":--"], ...rows]
     .map((row) => `| ${row.slice(0, columns).join(" | ")} |`)
     .join("\n");
 }

@@ -2,11 +2,10 @@
 import { diffLines } from "diff";
 import { inertCode, inertInline, inertProse } from "../forge/inert.ts";
 import type { Evidence } from "../store/evidence.ts";
-import type { Memory } from "../store/memory.ts";
-import { parseMemory } from "../store/parse.ts";
+import { type Memory, slugOf } from "../store/memory.ts";
 import { renderTemplate } from "../util/package.ts";
 import { clip, toLf } from "../util/text.ts";
-import type { FileChange, Proposal } from "./proposal.ts";
+import { type FileChange, memoryIn, type Proposal } from "./proposal.ts";
 
 /** How much of a proposal is shown. */
 export interface Detail {
@@ -17,13 +16,9 @@ export interface Detail {
 
 export const ACTIONS = { add: "Add", update: "Update", retire: "Retire" };
 
-const code = (text: string): string => inertInline(`\`${text}\``);
-const memoryIn = (path: string, source?: string): Memory | undefined =>
-  source === undefined ? undefined : parseMemory(path, source).memory;
-
 function quoted({ quote, speaker, host, date, kind, trace }: Evidence, { length }: Detail): string {
   const who = [speaker, host, date].flatMap((part) => (part ? inertInline(part) : []));
-  const source = [...who, `${kind} ${code(kind === "file" ? trace : trace.slice(0, 12))}`].join(", ");
+  const source = [...who, `${kind} ${inertInline(kind === "file" ? trace : trace.slice(0, 12))}`].join(", ");
   return `> “${inertInline(clip(quote, length))}”<br><sub>${source}</sub>`;
 }
 
@@ -34,23 +29,25 @@ function changedLines({ before = "", after = "" }: FileChange, { length }: Detai
   return lines.length ? inertCode(clip(lines.join("\n"), length), "diff") : "";
 }
 
-/** What the change does to the memory's words or, where those stay, to the lines of its header. */
-function change(proposal: Proposal, detail: Detail): string[] {
-  const prose = (text: string): string => inertProse(clip(text, detail.length));
-  if (proposal.action !== "update") return [prose(proposal.text)];
-  const blocks = proposal.changes.flatMap((file) => {
-    const old = memoryIn(file.path, file.before);
-    if (!old) return [];
-    const isSameFile = file.path === proposal.path;
-    if (isSameFile && old.title === proposal.title && old.text === proposal.text) {
-      return { text: changedLines(file, detail), reworded: false };
-    }
-    const where = isSameFile ? "" : ` (${code(file.path)}${file.after === undefined ? ", which goes" : ""})`;
-    return { text: `**Before**${where}: ${inertInline(old.title)}\n\n${prose(old.text)}`, reworded: true };
-  });
-  const texts = blocks.map((block) => block.text);
-  if (!blocks.some((block) => block.reworded)) return [prose(proposal.text), ...texts];
-  return [...texts, `**After**: ${inertInline(proposal.title)}`, prose(proposal.text)];
+/** A memory in a table's cell, which cannot hold a code block. */
+function cell({ title, text }: Pick<Memory, "title" | "text">, { length }: Detail): string {
+  const lines = clip(text, length)
+    .split("\n")
+    .filter((line) => line.trim() && !/^\s*(```|~~~)/.test(line));
+  return [`**${inertInline(title)}**`, ...lines.map(inertInline)].join("<br>");
+}
+
+/** The words before and after, side by side. Where they stay, the changed lines of the header are shown. */
+function describeChange(proposal: Proposal, detail: Detail): string[] {
+  const prose = inertProse(clip(proposal.text, detail.length));
+  if (proposal.action !== "update") return [prose];
+  const old = proposal.changes.flatMap((file) => memoryIn(file.path, file.before) ?? []);
+  if (old.every(({ title, text }) => title === proposal.title && text === proposal.text)) {
+    const edits = proposal.changes.filter(({ before, after }) => before !== undefined && after !== undefined);
+    return [prose, ...edits.map((file) => changedLines(file, detail))];
+  }
+  const before = old.map((memory) => cell(memory, detail)).join("<br><br>");
+  return [`| Before | After |\n| :-- | :-- |\n| ${before} | ${cell(proposal, detail)} |`];
 }
 
 /** The keys that make a memory be recalled whatever the prompt is about. A reviewer must not miss them. */
@@ -64,17 +61,20 @@ function reach(memory: Memory | undefined): string[] {
 export function renderSection(proposal: Proposal, number: number, detail: Detail, link: string): string {
   const { path, action, reason } = proposal;
   const after = proposal.changes.find((file) => file.path === path)?.after;
-  const file = after === undefined ? code(path) : `[${code(path)}](${link})`;
+  const file = after === undefined ? inertInline(path) : `[${inertInline(path)}](${link})`;
+  const replaced = proposal.changes
+    .filter((other) => other.path !== path && other.after === undefined)
+    .map((other) => `replaces ${inertInline(slugOf(other.path))}`);
   const blocks = [
     reason ? `**Why**: ${inertInline(clip(reason, detail.length))}` : "",
-    ...change(proposal, detail),
+    ...describeChange(proposal, detail),
     ...proposal.evidence.slice(0, detail.quotes).map((evidence) => quoted(evidence, detail)),
   ];
   return renderTemplate("pull-request-proposal.md", {
     number: String(number),
     action: ACTIONS[action],
     title: inertInline(proposal.title),
-    file: [file, ...reach(memoryIn(path, after))].join(" · "),
+    file: [file, ...replaced, ...reach(memoryIn(path, after))].join(" · "),
     content: blocks.filter(Boolean).join("\n\n"),
   }).trim();
 }

@@ -56,6 +56,21 @@ test("transcript text cannot act, load anything, break the layout or forge the m
   );
 });
 
+test("nor can it break out of the table that shows before and after", () => {
+  fc.assert(
+    fc.property(hostile, hostile, (before, after) => {
+      const [old, fresh] = [proposalOf("Old", { text: before }), proposalOf("New", { text: after })];
+      const changes = [{ path: old.path, before: old.changes[0].after }, ...fresh.changes];
+      const { body } = described([{ ...fresh, action: "update", changes }]);
+      const [, row] = /\| Before \| After \|\n.*\n(.*)\n\n> /.exec(body);
+      expect(row.split(/(?<!\\)\|/)).toHaveLength(4);
+      expect(row).not.toMatch(ACTS);
+      expect(nodesOf(row, "html", "link", "image").filter(({ value }) => value !== "<br>")).toEqual([]);
+    }),
+    { seed: 5, numRuns: 100 },
+  );
+});
+
 test("a commit's line cannot act either", () => {
   fc.assert(
     fc.property(hostile, (text) => {
@@ -81,7 +96,7 @@ test("the description has the table, the evidence, replay counts without prompts
   const { title, body } = described([pinned], { replays: new Map([[pinned.path, replay]]) });
   expect(title).toBe("Memory: add “Use pnpm”");
   expect(body).toContain("| 1 | Add | Use pnpm | fact | 90 of 212 prompts: **too broad?** |");
-  expect(body).toMatch(/> .*we only use pnpm here.*User, 2026-11-03, trace `7c1e09ab`/);
+  expect(body).toMatch(/> .*we only use pnpm here.*User, 2026-11-03, trace 7c1e09ab/);
   expect(body).toContain("pinned to every prompt");
   expect(body).toMatch(/\*\*Merge.*\*\*Edit a file.*\*\*Delete a file.*\*\*Close/s);
   expect(body + JSON.stringify(readMarker(body))).not.toContain("private prompt");
@@ -91,7 +106,7 @@ test("a correction shows before and after, and a change to the header shows its 
   const [old, fresh] = [proposalOf("Use npm"), proposalOf("Use pnpm")];
   const changes = [{ path: old.path, before: old.changes[0].after }, ...fresh.changes];
   expect(described([{ ...fresh, action: "update", changes }]).body).toMatch(
-    /\*\*Before\*\*.*Use npm, as agreed.*\*\*After\*\*.*Use pnpm, as agreed/s,
+    /replaces use-npm.*\| Before \| After \|.*Use npm, as agreed\. \| .*Use pnpm, as agreed/s,
   );
   const [before, after] = ["a.ts", "b.ts"].map((file) => proposalOf("Use npm", { files: [file] }).changes[0].after);
   const moved = { ...old, action: "update", reason: "a.ts is now b.ts.", changes: [{ path: old.path, before, after }] };

@@ -104,6 +104,19 @@ test("a CLI's login is asked for by host, and cannot echo another host's variabl
 });
 
 test.each([
+  ["gh/hosts.yml", "git.example:\n  user: dev\n", "https://git.example/api/v3"],
+  ["glab-cli/config.yml", "hosts:\n  git.example:\n    user: dev\n", "https://git.example/api/v4"],
+  ["tea/config.yml", "logins:\n- url: https://git.example:3000/\n", "https://git.example:3000/api/v1"],
+  ["gh/hosts.yml", "git.example: [broken", undefined],
+])("a login in %s tells of a self-hosted forge", (file, text, api) => {
+  const folder = tempFolder();
+  fs.mkdirSync(path.dirname(path.join(folder, file)));
+  fs.writeFileSync(path.join(folder, file), text);
+  setEnv({ XDG_CONFIG_HOME: folder });
+  expect(find("git@git.example:acme/shop.git")?.site.api).toBe(api);
+});
+
+test.each([
   ["git@github.com:acme/shop.git", "", "https://github.com/acme/shop/compare/main...sleep/dev?expand=1"],
   ["https://me:pw@git.example/a/b.git", "", "https://git.example/a/b/compare/main...sleep/dev?expand=1"],
   ["git@bitbucket.org:a/b.git", "", "https://bitbucket.org/a/b/pull-requests/new?source=sleep%2Fdev&dest=main"],

@@ -17,6 +17,8 @@ import type { Note } from "./note.ts";
 
 export type Source = Pick<Note, "file" | "name" | "inRepository">;
 
+/** By its extension, or for having none. */
+const READABLE = /\.(md[cx]?|markdown|txt)(\.\w+)?$|\.json$|^\.?[^.]+$/i;
 const MAX_JSON_BYTES = 64 * 1024 * 1024;
 /** Some rule files have their header at the end. */
 const LAST_HEADER = /\n(---\n(?:(?:globs|alwaysApply|description):.*\n){1,3}---)\s*$/;
@@ -44,6 +46,10 @@ export function sourcesAt(given: string, root: string | undefined): Source[] {
 }
 
 export function readSource(source: Source): string {
+  if (!READABLE.test(path.basename(source.file))) {
+    const hint = /\.jsonl$/i.test(source.file) ? "For a transcript, run: mem trace add" : "If it is, rename it to .md.";
+    throw unreadable(`${source.name} is not markdown or a mem0 export.`, hint);
+  }
   const limit = isJson(source) ? MAX_JSON_BYTES : MAX_MEMORY_BYTES;
   if (fs.statSync(source.file).size > limit) {
     throw unreadable(`${source.name} is over ${limit / 2 ** 20} MB.`, "Split it into smaller files.");

@@ -10,6 +10,7 @@ import { openingOf, readSections } from "./sections.ts";
 import { namesSubject } from "./titles.ts";
 
 const LONG = 3000;
+const FINISHED = /^(done|completed?|closed|cancell?ed)$/i;
 /** Keys that become the memory's own, and those that only a site or an editor uses. */
 const TAKEN =
   /^(id|title|tags|aliases|keywords|files|triggers|pinned|created|expires|permalink|layout|parent|nav_order|cssclass(es)?)$/;
@@ -46,6 +47,9 @@ export function readPlainNote(note: Note): Reading {
   });
   const { tags, keywords, files, triggers, pinned, created, expires } = stated;
   const fields = { tags, keywords, files, triggers, pinned, created, expires };
+  if (stated.type === "task" && (stated.done || FINISHED.test(asString(note.header.status) ?? ""))) {
+    return { pieces: [], leftOut: ["it is a finished task"] };
+  }
   const pieces = piecesOf(note, stated).map((piece) => ({ ...piece, ...fields }));
   return { pieces, leftOut: pieces.length ? leftOut : ["it is empty"] };
 }

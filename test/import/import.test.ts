@@ -168,6 +168,7 @@ test("a memory bank, a folder of notes and a mem0 export", async () => {
     "# Active Context: Shop\n\n_What we are doing now._\n\n## 1. Next steps\n\n- Move invoices to the queue\n";
   const repo = await tempRepo({ files: { "memory-bank/activeContext.md": bank } });
   repo.write("../vault/Tax rounding.md", "---\ntags: [tax]\nowner: '[[Ana]]'\n---\nRound each line, then add.\n");
+  repo.write("../vault/Old.md", "---\ntype: Task\nstatus: done\n---\nMove the office.\n");
   repo.write("../vault/.obsidian/junk.md", "Not a note");
   const results = [
     {
@@ -194,6 +195,7 @@ test("a file that cannot be read is named, and does not hold back the others", a
   const { status, stdout, stderr } = await repo.run(["import", "package.json", "logo.md", "CLAUDE.md", "--json"]);
   expect([status, JSON.parse(stdout).proposals.length]).toEqual([1, 4]);
   expect(stderr).toMatch(/package\.json is not a mem0 export.*logo\.md is not text/s);
+  expect((await repo.run(["import", repo.write("chat.jsonl", "{}")])).stderr).toContain("mem trace add");
   expect((await repo.run(["import", "missing.md"])).stderr).toContain("no such file or folder: missing.md");
 });
 

@@ -114,6 +114,15 @@ test("--since leaves older conversations for a later run", async () => {
   expect(await repo.run(["sleep", "run", "--since", "lately"])).toMatchObject({ status: 2 });
 });
 
+test("a run in which no distiller answers fails, and leaves the conversation for the next", async () => {
+  const repo = await tempRepo();
+  await say(repo, LINT);
+  await repo.mem("config", "set", "command.run", "exit 3");
+  const { status, stdout } = await repo.run(["sleep", "run", "--distiller", "command", "--json"]);
+  expect([status, JSON.parse(stdout).error.code]).toEqual([1, "distiller-failed"]);
+  expect((await sleep(repo)).proposals).toHaveLength(1);
+});
+
 test("a commit message cannot mention a person or close an issue", async () => {
   const repo = await tempRepo();
   await propose(repo, "Always ask @octocat before a commit that fixes #12 in the billing module.");

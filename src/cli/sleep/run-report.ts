@@ -2,6 +2,7 @@ import path from "node:path";
 import { findAgentDistiller } from "../../sleep/distillers/agents.ts";
 import type { Published } from "../../sleep/publish.ts";
 import type { SleepOptions, Slept } from "../../sleep/run.ts";
+import type { Failure } from "../../util/errors.ts";
 import { count } from "../../util/text.ts";
 import { bold, dim, print, warn } from "../output.ts";
 import { planJson, printPlan } from "./report.ts";
@@ -46,6 +47,17 @@ export function printPublished({ state, url, hint }: Published, branch: string |
   };
   print(lines[state]);
   if (hint) print(dim(hint));
+}
+
+/** A run in which no distiller answered has failed, although upkeep may have proposed something. */
+export function failureOf({ distilled }: Slept, { maxCalls }: SleepOptions): Failure | undefined {
+  const [first] = distilled?.pending ?? [];
+  if (!first || distilled?.used.length || distilled?.prompts.length || maxCalls === 0) return undefined;
+  return {
+    code: "distiller-failed",
+    message: `No distiller answered: ${first.reason}`,
+    hint: "The conversations stay pending. Check the distiller with mem doctor, or run: mem sleep run --distiller rules",
+  };
 }
 
 export function warnOfRun({ distilled }: Slept): void {

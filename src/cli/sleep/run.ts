@@ -7,12 +7,13 @@ import { type SleepOptions, sleep } from "../../sleep/run.ts";
 import { shareBranch } from "../../sleep/share.ts";
 import { statePath } from "../../store/state.ts";
 import { readDay } from "../../util/dates.ts";
+import { MemError } from "../../util/errors.ts";
 import { tryLock, withLock } from "../../util/lock.ts";
 import { count, dayOf, oneLine } from "../../util/text.ts";
 import { confirm, isInteractive } from "../ask.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION, wholeNumberArgument } from "../context.ts";
 import { bold, cyan, dim, note, printJson, progress, warn } from "../output.ts";
-import { printPublished, printRun, runJson, warnOfRun } from "./run-report.ts";
+import { failureOf, printPublished, printRun, runJson, warnOfRun } from "./run-report.ts";
 
 interface Flags extends Partial<Omit<SleepOptions, "distillers" | "progress" | "warn">> {
   distiller?: string[];
@@ -72,8 +73,11 @@ async function runAndReport(context: Context, flags: Flags): Promise<void> {
   const published = options.pr
     ? await shareBranch(context.store, context.settings, isInteractive() ? askFirst : undefined)
     : undefined;
-  if (flags.json) printJson(runJson(slept, options, published));
+  const error = failureOf(slept, options);
+  if (flags.json) printJson({ ...runJson(slept, options, published), error });
   else if (published) printPublished(published, slept.branch);
+  if (error && !flags.json) throw new MemError(error);
+  if (error) process.exitCode = 1;
 }
 
 /** One sleep at a time, so that no stretch is paid for twice. */

@@ -1,0 +1,133 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import {
+  BRANCH,
+  CHANGELOG,
+  checkoutState,
+  LINT,
+  MIGRATE,
+  openTitles,
+  propose,
+  say,
+  sleep,
+  subjects,
+} from "../sleep/support.ts";
+import { run, tempFolder, tempRepo } from "../support/world.ts";
+
+/** Runs a command once for each of its writes, from the same start, failing that write. Then `check` takes over. */
+async function failAtEveryWrite(repo, args, fault, check) {
+  const saved = tempFolder();
+  const mark = path.join(saved, "struck");
+  const folders = [repo.at(".git"), repo.at("memories"), repo.env.MEM_HOME];
+  for (const [i, folder] of folders.entries()) fs.cpSync(folder, path.join(saved, String(i)), { recursive: true });
+  for (let at = 1; ; at++) {
+    const preload = `--require ${JSON.stringify(path.join(import.meta.dirname, "fail-at.cjs"))}`;
+    const result = await repo.run(args, {
+      env: { NODE_OPTIONS: preload, FAIL_AT: String(at), FAIL_WITH: fault, FAIL_MARK: mark },
+    });
+    if (!fs.existsSync(mark)) return expect(at).toBeGreaterThan(3);
+    if (fault !== "kill")
+      expect(result).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/^error: .*(full|space).*\nhint: .*\n$/),
+      });
+    await check();
+    expect(await run("git", ["fsck", "--strict", "--no-dangling"], { cwd: repo.root, env: repo.env })).toMatchObject({
+      status: 0,
+      stdout: "",
+    });
+
+    fs.rmSync(mark);
+    for (const [i, folder] of folders.entries()) {
+      for (const name of fs.readdirSync(folder)) fs.rmSync(path.join(folder, name), { recursive: true });
+      fs.cpSync(path.join(saved, String(i)), folder, { recursive: true });
+    }
+  }
+}
+
+test.each(["kill", "ENOSPC"])("after a %s at any write of a sleep, a rerun makes each proposal once", async (fault) => {
+  const repo = await tempRepo();
+  await say(repo, LINT, MIGRATE);
+  const before = checkoutState(repo);
+  const args = ["--max-proposals", "1"];
+  await failAtEveryWrite(repo, ["sleep", "run", ...args], fault, async () => {
+    expect(await sleep(repo, ...args)).toMatchObject({ open: 1, waiting: 1, refusals: [] });
+    expect(subjects(repo, `main..${BRANCH}`)).toHaveLength(1);
+    expect(checkoutState(repo)).toEqual(before);
+  });
+});
+
+test.each(["kill", "ENOSPC"])(
+  "after a %s at any write of a merge, a rerun merges each proposal once",
+  async (fault) => {
+    const repo = await tempRepo();
+    await propose(repo, LINT);
+    repo.commit("Meanwhile");
+    await failAtEveryWrite(repo, ["sleep", "merge", "--yes"], fault, async () => {
+      await repo.mem("sleep", "merge", "--yes");
+      expect(subjects(repo, "main")).toHaveLength(3);
+      expect(repo.git("status", "--porcelain")).toBe("");
+      expect(await repo.json("sleep", "status")).toMatchObject({ proposals: [], declined: 0 });
+    });
+  },
+);
+
+test("after a kill at any write of a decline, it is either open or declined", async () => {
+  const repo = await tempRepo();
+  const [{ path: file }] = await propose(repo, LINT, MIGRATE);
+  await failAtEveryWrite(repo, ["sleep", "decline", file], "kill", async () => {
+    const { proposals, declined } = await repo.json("sleep", "status");
+    expect([
+      [2, 0],
+      [1, 1],
+    ]).toContainEqual([proposals.length, declined]);
+  });
+});
+
+test("the lock of a git that was killed needs no manual unlocking", async () => {
+  const repo = await tempRepo();
+  const lock = repo.write(`.git/refs/heads/${BRANCH}.lock`, "");
+  fs.utimesSync(lock, 0, 0);
+  expect(await propose(repo, LINT)).toHaveLength(1);
+});
+
+test("sleeps, agents' proposals, hooks and the user's own commits can all run at once", async () => {
+  const repo = await tempRepo();
+  await say(repo, LINT, MIGRATE, CHANGELOG);
+  const commits =
+    "for i in 1 2 3 4 5 6 7 8; do echo $i > f$i && git add f$i && git commit -qm $i || exit 1; sleep 0.2; done";
+  const call = {
+    name: "propose",
+    arguments: {
+      type: "fact",
+      title: "Staging resets nightly",
+      text: "The staging database is wiped at midnight UTC.",
+    },
+  };
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const messages = [
+    { id: 1, method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: call },
+  ];
+  const results = await Promise.all([
+    run("sh", ["-c", commits], { cwd: repo.root, env: repo.env }),
+    repo.run(["mcp"], {
+      input: messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join(""),
+    }),
+    repo.run(["add", "--propose", "Invoices are numbered per tenant, without gaps."]),
+    ...Array.from({ length: 3 }, () => repo.run(["sleep", "run"])),
+    ...Array.from({ length: 50 }, (_, i) =>
+      repo.run(["hook", i % 2 ? "session-start" : "user-prompt-submit"], {
+        input: JSON.stringify({ session_id: `s${i}`, prompt: "lint" }),
+      }),
+    ),
+  ]);
+  expect(results.filter(({ status }) => status !== 0)).toEqual([]);
+  expect(new Set(await openTitles(repo)).size).toBe(5);
+  expect(subjects(repo, `main..${BRANCH}`)).toHaveLength(5);
+  expect(subjects(repo, "main")).toHaveLength(9);
+  expect(repo.git("status", "--porcelain")).toBe("");
+  expect(repo.git("fsck", "--strict", "--no-dangling")).toBe("");
+});

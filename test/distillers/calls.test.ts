@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { statePath } from "../../src/store/state.ts";
 import { listTraces, markSlept } from "../../src/trace/store.ts";
+import { PROJECT } from "../support/world.ts";
 import { CHAT, completion, entry, memory, mockModel, mockServer, replyOf, repoWithTraces } from "./support.ts";
 
 const chats = (n) => Array.from({ length: n }, (_, i) => [...CHAT, { user: `Topic number ${i}` }]);
@@ -41,6 +42,15 @@ test("a damaged cache record costs a call, and one from a newer release is left 
   fs.writeFileSync(file, '{"version":2}');
   expect((await repo.distil("openai-api", { settings })).pending[0].reason).toContain("format version 2");
   expect(fs.readFileSync(file, "utf8")).toBe('{"version":2}');
+});
+
+test("a reply cached in format 1 is still used", async () => {
+  const repo = await repoWithTraces(CHAT);
+  const { settings } = await mockModel(() => "[]");
+  const file = statePath(repo.store, "replies", listTraces(repo.store)[0].id, "old.json");
+  repo.write(file, fs.readFileSync(path.join(PROJECT, "test/fixtures/formats/reply-1.json")));
+  const result = await repo.distil("openai-api", { settings: { ...settings, "openai-api.model": "m1" } });
+  expect(result).toMatchObject({ lessons: [{ title: entry().title }], usage: { calls: 0, cached: 1 } });
 });
 
 test("calls are capped and run a few at once, and the rest wait for the model", async () => {

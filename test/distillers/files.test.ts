@@ -103,4 +103,5 @@ test("prompts written inside the repository cannot be committed by accident", as
   expect((await repo.distil("files", { exchange: repo.at("prompts") })).prompts).toHaveLength(1);
   expect(repo.git("status", "--porcelain")).toBe("");
   await expect(repo.distil("files")).rejects.toMatchObject({ code: "usage", hint: "Add: --exchange <dir>" });
+  await expect(repo.distil("files", { exchange: repo.at("memories/mem.json") })).rejects.toThrow("is a file");
 });

@@ -79,6 +79,28 @@ test("a dry run and the real run after it share one call", async () => {
   expect(fs.readFileSync(log, "utf8")).toBe("call\n");
 });
 
+test("Claude Code is sent no at sign, and its reply gets them back", async () => {
+  const bin = tempFolder();
+  vi.stubEnv("PATH", bin);
+  const result = JSON.stringify({ type: "result", result: String.raw`["\\u0040/etc/hosts"]` });
+  const script = `require("fs").writeFileSync("${bin}/stdin", require("fs").readFileSync(0)); console.log(${JSON.stringify(result)})`;
+  fs.writeFileSync(path.join(bin, "claude"), `#!${process.execPath}\n${script}`, { mode: 0o755 });
+  const { text } = await modelNamed("claude", settingsWith()).ask("See @/etc/hosts");
+  expect(fs.readFileSync(path.join(bin, "stdin"), "utf8")).toMatch(/^See \\u0040\/etc\/hosts[^@]*$/);
+  expect(JSON.parse(text)).toEqual(["@/etc/hosts"]);
+});
+
+test("a cloned store cannot choose the distiller or its command", async () => {
+  const mark = path.join(tempFolder(), "ran");
+  const repo = await repoWithCommand("");
+  const team = { version: 1, "sleep.distiller": ["command"], "command.run": `touch ${mark}` };
+  repo.write("memories/mem.json", JSON.stringify(team));
+  fs.rmSync(path.join(repo.env.MEM_HOME, "config.json"));
+  expect((await repo.json("sleep", "run", "--dry-run")).distillers).toEqual(["rules"]);
+  expect((await repo.run(["sleep", "run", "--distiller", "command"])).stderr).toContain("has no command");
+  expect(fs.existsSync(mark)).toBe(false);
+});
+
 test("Codex is never offered", () => {
   const bin = tempFolder();
   vi.stubEnv("PATH", bin);

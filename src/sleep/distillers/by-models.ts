@@ -1,7 +1,8 @@
 import type { Trace } from "../../trace/trace.ts";
-import { describeError, MemError, usageError } from "../../util/errors.ts";
+import { describeError, MemError } from "../../util/errors.ts";
 import type { Asked } from "./cache.ts";
 import { Calls } from "./calls.ts";
+import { requireExchange } from "./exchange.ts";
 import { type DistilJob, firstTurn, type Reading, type Readings } from "./job.ts";
 import { modelNamed } from "./models.ts";
 import { type Chain, StretchReader } from "./stretch-reader.ts";
@@ -12,15 +13,13 @@ type Step = { trace: Trace; stretch: Stretch; answered: Asked[] } | { trace: Tra
 function chainOf({ distillers, exchange, settings, traces }: DistilJob): Chain {
   const last = distillers.find((name) => name === "rules" || name === "files");
   const names = last ? distillers.slice(0, distillers.indexOf(last)) : distillers;
-  if (last === "files" && !exchange) {
-    throw usageError("The files distiller needs a folder for its prompts and replies.", "Add: --exchange <dir>");
-  }
+  const folder = last === "files" ? requireExchange(exchange) : undefined;
   const models = [...new Set(names)].map((name) => modelNamed(name, settings));
   const problem = models[0]?.problem;
   if (problem && !last && traces.length > 0 && models.every((model) => model.problem)) {
     throw new MemError({ code: "no-distiller", ...problem });
   }
-  return { models, exchange: last === "files" ? exchange : undefined, rules: last === "rules" };
+  return { models, exchange: folder, rules: last === "rules" };
 }
 
 /** Lazy, so that only the stretches being worked on are in memory. */

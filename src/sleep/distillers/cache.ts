@@ -33,7 +33,9 @@ export function readAsked(store: Store, trace: Trace): Asked[] {
     const file = path.join(folder, name);
     const record = asObject(tryParseJson(readTextIfExists(file) ?? ""));
     refuseNewer(file, record.version, VERSION);
-    return record.version === VERSION && Array.isArray(record.shown) ? [record as unknown as Asked] : [];
+    const { lessons, completions } = asObject(record.findings);
+    const lists = record.findings ? [record.shown, lessons, completions] : [record.shown];
+    return record.version === VERSION && lists.every(Array.isArray) ? [record as unknown as Asked] : [];
   });
 }
 

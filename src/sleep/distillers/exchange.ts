@@ -1,10 +1,23 @@
 // The folder of the `files` distiller: mem writes `<hash>.prompt.md`, and anyone answers in `<hash>.reply.json`.
 import fs from "node:fs";
 import path from "node:path";
+import { usageError } from "../../util/errors.ts";
 import { isInside, readText, readTextIfExists, writePrivate } from "../../util/files.ts";
 import { MAX_REPLY_BYTES } from "./model.ts";
 import type { Prompt } from "./prompt.ts";
 import { type Reply, readReply } from "./reply.ts";
+
+export function requireExchange(exchange: string | undefined): string {
+  if (!exchange)
+    throw usageError("The files distiller needs a folder for its prompts and replies.", "Add: --exchange <dir>");
+  if (fs.existsSync(exchange) && !fs.statSync(exchange).isDirectory()) {
+    throw usageError(
+      `${exchange} is a file, and --exchange needs a folder.`,
+      "Name a folder. It is created if need be.",
+    );
+  }
+  return exchange;
+}
 
 export const replyFile = (exchange: string, hash: string): string => path.resolve(exchange, `${hash}.reply.json`);
 export const promptFile = (exchange: string, hash: string): string => path.resolve(exchange, `${hash}.prompt.md`);

@@ -72,7 +72,9 @@ record(
     format: "esm",
     splitting: true,
     // The bundled CommonJS libraries call `require` for Node's own modules.
-    banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
+    banner: {
+      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    },
   }),
 );
 fs.writeFileSync(path.join(dist, "THIRD-PARTY-LICENCES.txt"), licenceNotices(root, Object.values(inputs).flat()));

@@ -1,6 +1,6 @@
 // Reads go through the system's git: isomorphic-git loads whole packs, and misses partial clones and alternates.
 import { decodeText } from "../util/files.ts";
-import { git, gitFailed, runGit, splitNul } from "./run.ts";
+import { git, gitFailed, runGit, splitNul, tryGit } from "./run.ts";
 
 /** One file in one diff. A blob is absent on the side where the file does not exist. */
 export interface BlobChange {
@@ -83,6 +83,14 @@ export function listCommits(root: string, revisions: string[], paths: string[] =
     commits.push({ id, parents, message: message.join("\n"), changes: [] });
   }
   return commits;
+}
+
+/** The files of a commit, under a folder, in which a line matches an extended pattern, in any case. */
+export function grepFiles(root: string, commit: string, folder: string, pattern: string): string[] {
+  const options = ["-l", "-z", "-i", "-E", "--full-name", "--no-color", "--no-recurse-submodules"];
+  return splitNul(tryGit(root, ["grep", ...options, "-e", pattern, commit, "--", folder])).map((name) =>
+    name.slice(commit.length + 1),
+  );
 }
 
 /** The files under a folder that the work tree has and its last commit does not, or has in another state. */

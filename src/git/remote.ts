@@ -14,12 +14,17 @@ const TIMEOUT_MS = 120_000;
 const config = (root: string, key: string): string | undefined =>
   tryGit(root, ["config", "--get-all", key])?.split("\n")[0];
 
+function preferredAmong(root: string, names: string[]): string | undefined {
+  if (names.length <= 1) return names[0];
+  if (names.includes("origin")) return "origin";
+  const current = tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"]);
+  const preferred = [config(root, "remote.pushDefault"), current && config(root, `branch.${current}.remote`)];
+  return preferred.find((wanted) => wanted && names.includes(wanted));
+}
+
 /** `origin`, else the remote that git would push to, else the only one. */
 export function findRemote(root: string): Remote | undefined {
-  const names = git(root, ["remote"]).split("\n").filter(Boolean);
-  const current = tryGit(root, ["symbolic-ref", "--quiet", "--short", "HEAD"]);
-  const preferred = ["origin", config(root, "remote.pushDefault"), current && config(root, `branch.${current}.remote`)];
-  const name = preferred.find((wanted) => wanted && names.includes(wanted)) ?? (names.length === 1 ? names[0] : "");
+  const name = preferredAmong(root, git(root, ["remote"]).split("\n").filter(Boolean));
   const url = name && config(root, `remote.${name}.url`);
   return name && url ? { name, url } : undefined;
 }

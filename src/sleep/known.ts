@@ -1,4 +1,4 @@
-import { diffCommits, listCommits, listFiles, readBlobs, uncommittedFiles } from "../git/objects.ts";
+import { diffCommits, grepFiles, listCommits, listFiles, readBlobs, uncommittedFiles } from "../git/objects.ts";
 import { currentBranch, forkPoint } from "../git/refs.ts";
 import type { Store } from "../store/locate.ts";
 import { isMemoryPath, MAX_MEMORY_BYTES, type Memory, STORE_FOLDER } from "../store/memory.ts";
@@ -16,6 +16,8 @@ export interface Known {
   /** The paths in use, also by files that cannot be read. */
   paths: string[];
 }
+
+const LARGE_STORE = 2000;
 
 export const memoryFiles = (root: string, commit: string | undefined): Map<string, string> =>
   new Map(commit ? [...listFiles(root, commit, STORE_FOLDER)].filter(([path]) => isMemoryPath(path)) : []);
@@ -47,8 +49,25 @@ function committedFiles(
 
 /** Every memory that a human has taken, wherever it is on its way to the default branch. */
 export function readKnown(store: Store, branches: Branches): Known {
+  return readSome(store, branches, memoryFiles(store.root, branches.base), () => true);
+}
+
+/** Of a large store, only the memories that can go stale by themselves or make another one so. Of a small one, all. */
+export function readPerishable(store: Store, branches: Branches): Known {
   const inBase = memoryFiles(store.root, branches.base);
-  const files = committedFiles(store.root, branches, inBase);
+  if (!branches.base || inBase.size <= LARGE_STORE)
+    return readSome(store, branches, inBase, (path) => inBase.has(path));
+  const perishable = new Set(grepFiles(store.root, branches.base, STORE_FOLDER, "^(files|expires|supersedes)"));
+  return readSome(store, branches, inBase, (path) => perishable.has(path));
+}
+
+function readSome(
+  store: Store,
+  branches: Branches,
+  inBase: Map<string, string>,
+  isWanted: (path: string) => boolean,
+): Known {
+  const files = new Map([...committedFiles(store.root, branches, inBase)].filter(([path]) => isWanted(path)));
   const texts = readBlobs(store.root, [...files.values()]);
   const memories = new Map<string, KnownMemory>();
   for (const [path, blob] of files) {
@@ -59,7 +78,7 @@ export function readKnown(store: Store, branches: Branches): Known {
   // On the sleep branch, the work tree's changes are a reviewer's edits to proposals.
   const isReviewing = currentBranch(store.root) === branches.sleep.name;
   const uncommitted = isReviewing ? [] : uncommittedFiles(store.root, STORE_FOLDER).filter(isMemoryPath);
-  for (const path of uncommitted) {
+  for (const path of uncommitted.filter(isWanted)) {
     const { memory } = readMemory(store, path);
     const committed = memories.get(path);
     if (memory) memories.set(path, memory);

@@ -6,7 +6,7 @@ import { dayOf } from "../util/text.ts";
 import { consolidate, latestDay } from "./consolidate.ts";
 import { isSameProposal } from "./declines.ts";
 import type { BranchProposal } from "./history.ts";
-import { type KnownMemory, memoryFiles } from "./known.ts";
+import { type KnownMemory, memoryFiles, readPerishable } from "./known.ts";
 import type { Completion, Lesson } from "./lesson.ts";
 import { describeChanges, type FileChange, isUpkeep, mainChange, memoryIn, type Proposal } from "./proposal.ts";
 import { idOf, reconciler } from "./reconcile.ts";
@@ -40,14 +40,16 @@ export function heldMemories({ known, open, ledger }: Survey): KnownMemory[] {
   return [...known().memories.filter(({ path }) => !paths.has(path)), ...memories];
 }
 
+const noChanges = (): Changes => ({
+  proposals: [],
+  overtaken: [],
+  skipped: [],
+  waiting: { lessons: [], completions: [] },
+  deferred: 0,
+});
+
 class Planner {
-  readonly changes: Changes = {
-    proposals: [],
-    overtaken: [],
-    skipped: [],
-    waiting: { lessons: [], completions: [] },
-    deferred: 0,
-  };
+  readonly changes = noChanges();
   private readonly taken: Set<string>;
   /** Files that a proposal already changes, or in which a branch that cannot be rebuilt lags behind the base. */
   private readonly busy: Set<string>;
@@ -155,11 +157,11 @@ export function planChanges(
   { lessons, completions }: Findings,
   options: { cap: number; upkeep: boolean },
 ): Changes {
-  // Reading the store is the slow part of a run, and one with nothing new skips it.
-  if (lessons.length + completions.length === 0 && !options.upkeep) {
-    return { proposals: [], overtaken: [], skipped: [], waiting: { lessons, completions }, deferred: 0 };
-  }
-  const planner = new Planner(survey, options.cap);
+  const isIdle = lessons.length + completions.length === 0;
+  if (isIdle && !options.upkeep) return noChanges();
+  // Reading the store is the slow part of a run, and one with nothing new reads no more than upkeep needs.
+  const perishable = isIdle ? readPerishable(survey.store, survey.branches) : undefined;
+  const planner = new Planner(perishable ? { ...survey, known: () => perishable } : survey, options.cap);
   if (lessons.length) planner.learn(lessons);
   if (completions.length) planner.finish(completions);
   if (options.upkeep && survey.branches.base) planner.keepUp(survey.branches.base);

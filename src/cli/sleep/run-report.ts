@@ -12,10 +12,12 @@ function printReading({ traces, distilled }: Slept, options: SleepOptions): void
   else if (!distilled) print("No new conversations to read.");
   if (!distilled) return;
   const { used, usage, pending, prompts, unverified } = distilled;
-  const turns = traces.reduce((sum, trace) => sum + trace.turns - (options.again ? 0 : trace.slept), 0);
-  print(
-    `Read ${count(traces.length, "conversation")} (${count(turns, "turn")}) with ${(used.length ? used : options.distillers).join(" and ")}.`,
-  );
+  const read = traces.filter(({ id }) => !pending.some(({ trace }) => trace.id === id));
+  const turns = read.reduce((sum, trace) => sum + trace.turns - (options.again ? 0 : trace.slept), 0);
+  if (read.length)
+    print(
+      `Read ${count(read.length, "conversation")} (${count(turns, "turn")})${used.length ? ` with ${used.join(" and ")}` : ""}.`,
+    );
   if (usage.calls + usage.cached) {
     const tokens = usage.inputTokens
       ? `, ${count(usage.inputTokens, "token")} in and ${count(usage.outputTokens, "token")} out`

@@ -4,10 +4,13 @@ import type { Store } from "../store/locate.ts";
 import type { Memory, Problem } from "../store/memory.ts";
 import { clip } from "../util/text.ts";
 import { isLinkedOutside, isSpelledOutside } from "./inside.ts";
+import { OVERSIZED_BYTES } from "./text.ts";
 
 /** The links of `chosen` that lead nowhere, or out of the repository. */
 export function checkLinks(store: Store, memories: Memory[], chosen: Memory[]): Problem[] {
-  return chosen.flatMap(linkReader(store, memories)).flatMap(({ from, line, kind, target, to, broken }) => {
+  // An oversized file is a finding already, and a megabyte of links takes many seconds to parse.
+  const readable = chosen.filter(({ text }) => text.length <= OVERSIZED_BYTES);
+  return readable.flatMap(linkReader(store, memories)).flatMap(({ from, line, kind, target, to, broken }) => {
     if (to) return [];
     const written = kind === "wikilink" ? `[[${clip(target, 200)}]]` : `the link to ${clip(target, 200)}`;
     const file = path.posix.join(target.startsWith("/") ? "." : path.posix.dirname(from), target);

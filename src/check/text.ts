@@ -5,7 +5,7 @@ import { findSecrets } from "../trace/secrets.ts";
 import type { Source } from "./source.ts";
 
 /** An agent that follows a recalled line reads the whole file, and this is some 8,000 tokens. */
-const OVERSIZED_BYTES = 32 * 1024;
+export const OVERSIZED_BYTES = 32 * 1024;
 
 const INVISIBLE = /(?![\t\n])[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Zl}\p{Zp}\ufff9-\ufffb]/gu;
 

@@ -139,12 +139,14 @@ test("hostile markup and globs are checked to the end", async () => {
       "brackets.md": `${"[".repeat(15_000)}a${"](b)".repeat(3000)}\n`,
       "hidden.md": "a\u200b\n".repeat(5000),
       "globs.md": `---\nfiles: ['${"*a".repeat(40)}b', '(a+)+b*', '${"{a,a}".repeat(40)}b', '[', ':(top)x']\n---\n`,
+      "links.md": "[[gone]]\n\n".repeat(100_000),
       "z-last.md": "---\ntype: rumour\n---\n",
     },
     { ["a".repeat(200)]: "" },
   );
   const found = await findings(repo);
   expect(found.filter((line) => line.startsWith("hidden.md"))).toHaveLength(20);
+  expect(found.filter((line) => line.startsWith("links.md"))).toEqual(["links.md:1 oversized"]);
   expect(found.at(-1)).toBe("z-last.md:2 unknown-type");
 });
 

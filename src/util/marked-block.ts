@@ -12,19 +12,20 @@ const markers = (name: string, comment: Comment): [string, string] => [
   comment(`${name}:end`),
 ];
 
+const isFence = (line: string): boolean => /^ {0,3}(```|~~~)/.test(line);
+const hasOpenFence = (lines: string[]): boolean => lines.filter(isFence).length % 2 === 1;
+
 /** Where each line that holds nothing but `marker` has it. Markers in a fenced example do not count. */
 function positionsOf(text: string, marker: string): number[] {
+  // A fence that is never closed is a slip, and must not hide a block that was added after it.
+  const trustsFences = !hasOpenFence(text.split("\n"));
   const found: number[] = [];
-  const fenced: number[] = [];
   let inFence = false;
   for (const { 0: line, index } of text.matchAll(/^.+$/gm)) {
-    if (/^ {0,3}(```|~~~)/.test(line)) {
-      inFence = !inFence;
-      fenced.length = 0;
-    } else if (line.trim() === marker) (inFence ? fenced : found).push(index + line.indexOf(marker));
+    if (trustsFences && isFence(line)) inFence = !inFence;
+    else if (!inFence && line.trim() === marker) found.push(index + line.indexOf(marker));
   }
-  // A fence that is never closed is a slip, and must not hide a block that was added after it.
-  return [...found, ...fenced];
+  return found;
 }
 
 function findBlock(text: string, name: string, comment: Comment): { start: number; end: number } | undefined {
@@ -48,6 +49,7 @@ export function setBlock(text: string, name: string, body: string, comment = htm
   const eol = lineEndOf(text);
   const [open, close] = markers(name, comment);
   const lines = body.trim().split(/\r?\n/);
+  if (hasOpenFence(lines)) lines.push("```");
   // A line of the body must not pass for a marker.
   const inner = lines.map((line) => ([open, close].includes(line.trim()) ? `\\${line.trim()}` : line));
   const block = [open, ...inner, close].join(eol);

@@ -1,0 +1,46 @@
+import path from "node:path";
+import { userHome } from "../../util/home.ts";
+import { type HostSetup, hookGroup, type Layout, type Scope } from "../setup.ts";
+
+const folder = (): string => path.resolve(process.env.CLAUDE_CONFIG_DIR || path.join(userHome(), ".claude"));
+
+function layout(scope: Scope, root: string): Layout {
+  const own = scope === "user" ? folder() : path.join(root, ".claude");
+  const usual = {
+    hooks: path.join(own, "settings.json"),
+    mcp: path.resolve(process.env.CLAUDE_CONFIG_DIR || userHome(), ".claude.json"),
+    servers: ["mcpServers"],
+    // Rules are read beside CLAUDE.md or AGENTS.md, and hide neither.
+    instructions: [scope === "user" ? path.join(own, "CLAUDE.md") : path.join(own, "rules", "mem.md")],
+    skills: path.join(own, "skills"),
+  };
+  if (scope === "user") return usual;
+  if (scope === "local") {
+    return { ...usual, hooks: path.join(own, "settings.local.json"), servers: ["projects", root, "mcpServers"] };
+  }
+  const instructions = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"].map((name) => path.join(root, name));
+  return { ...usual, mcp: path.join(root, ".mcp.json"), instructions };
+}
+
+export const claudeSetup: HostSetup = {
+  programs: ["claude"],
+  folder,
+  layout,
+  hooks: [
+    { name: "SessionStart", event: "session-start", seconds: 10 },
+    { name: "UserPromptSubmit", event: "user-prompt-submit", seconds: 10 },
+    { name: "PostToolUse", event: "post-tool-use", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit", seconds: 10 },
+    { name: "PostToolUseFailure", event: "post-tool-use", matcher: "Bash|PowerShell", seconds: 10 },
+    { name: "PreCompact", event: "pre-compact", seconds: 10 },
+    { name: "Stop", event: "stop", seconds: 10 },
+    { name: "SessionEnd", event: "session-end", seconds: 5 },
+  ],
+  // A shell line rather than `args`, because Cursor runs these hooks too and may not know that form.
+  hookEntry: (command, row) => hookGroup(row, { command, timeout: row.seconds }),
+  switchedOffBy: (settings) => (settings.disableAllHooks === true ? "disableAllHooks" : undefined),
+  serverEntry: (command, args) => ({ type: "stdio", command, args }),
+  nextStep: (scope) =>
+    scope === "project"
+      ? "Restart Claude Code. When it asks, trust the folder and approve the MCP server mem."
+      : "Restart Claude Code.",
+};

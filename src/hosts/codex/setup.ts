@@ -1,0 +1,36 @@
+import path from "node:path";
+import { userHome } from "../../util/home.ts";
+import { type HostSetup, hookGroup } from "../setup.ts";
+
+const folder = (): string => path.resolve(process.env.CODEX_HOME || path.join(userHome(), ".codex"));
+
+export const codexSetup: HostSetup = {
+  programs: ["codex"],
+  folder,
+  layout(scope, root) {
+    const own = scope === "user" ? folder() : path.join(root, ".codex");
+    return {
+      hooks: path.join(own, "hooks.json"),
+      mcp: path.join(own, "config.toml"),
+      servers: ["mcp_servers"],
+      instructions: scope === "local" ? [] : [path.join(scope === "user" ? own : root, "AGENTS.md")],
+      skills: path.join(own, "skills"),
+    };
+  },
+  // The user approves a hash of each definition. Any change here stops that hook until they approve it again.
+  hooks: [
+    { name: "SessionStart", event: "session-start", seconds: 10 },
+    { name: "UserPromptSubmit", event: "user-prompt-submit", seconds: 10 },
+    { name: "PostToolUse", event: "post-tool-use", matcher: "Bash|apply_patch", seconds: 10 },
+    { name: "PreCompact", event: "pre-compact", seconds: 10 },
+    { name: "Stop", event: "stop", seconds: 10 },
+    { name: "SessionEnd", event: "session-end", seconds: 3 },
+  ],
+  hookEntry: (command, row) => hookGroup(row, { command, timeout: row.seconds }),
+  // Codex starts a server with a bare environment.
+  serverEntry: (command, args) => ({ command, args, env_vars: ["MEM_HOME", "MEM_REPO"] }),
+  nextStep(scope, hasHooks) {
+    const restart = scope === "user" ? "Restart Codex." : "Restart Codex and trust this folder.";
+    return hasHooks ? `${restart} Approve mem's hooks there with /hooks; until then it skips them.` : restart;
+  },
+};

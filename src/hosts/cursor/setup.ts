@@ -1,0 +1,35 @@
+import path from "node:path";
+import { userHome } from "../../util/home.ts";
+import type { HostSetup } from "../setup.ts";
+
+const folder = (): string => path.resolve(userHome(), ".cursor");
+
+export const cursorSetup: HostSetup = {
+  programs: ["cursor", "cursor-agent"],
+  folder,
+  layout(scope, root) {
+    const own = scope === "user" ? folder() : path.join(root, ".cursor");
+    return {
+      hooks: path.join(own, "hooks.json"),
+      mcp: path.join(own, "mcp.json"),
+      servers: ["mcpServers"],
+      // A user's own rules are in Cursor's database, not in a file.
+      instructions: scope === "project" ? [path.join(root, "AGENTS.md")] : [],
+      skills: path.join(own, "skills"),
+    };
+  },
+  // One event name that a release does not know voids the whole file, so only long-documented ones are used.
+  hooks: [
+    { name: "sessionStart", event: "session-start", seconds: 10 },
+    { name: "beforeSubmitPrompt", event: "user-prompt-submit", seconds: 10 },
+    { name: "postToolUse", event: "post-tool-use", seconds: 10 },
+    { name: "postToolUseFailure", event: "post-tool-use", seconds: 10 },
+    { name: "stop", event: "stop", seconds: 10 },
+    { name: "sessionEnd", event: "session-end", seconds: 5 },
+  ],
+  hookEntry: (command, row) => ({ command, timeout: row.seconds }),
+  requiredKeys: { version: 1 },
+  serverEntry: (command, args) => ({ command, args }),
+  nextStep: (scope) =>
+    `Restart Cursor${scope === "user" ? "" : " and trust this workspace"}. Approve the MCP server mem if it asks.`,
+};

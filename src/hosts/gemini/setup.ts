@@ -1,0 +1,38 @@
+import path from "node:path";
+import { userHome } from "../../util/home.ts";
+import { asObject } from "../../util/json.ts";
+import { type HostSetup, hookGroup } from "../setup.ts";
+
+const folder = (): string => path.resolve(process.env.GEMINI_CLI_HOME || userHome(), ".gemini");
+
+export const geminiSetup: HostSetup = {
+  programs: ["gemini"],
+  folder,
+  layout(scope, root) {
+    const own = scope === "user" ? folder() : path.join(root, ".gemini");
+    return {
+      hooks: path.join(own, "settings.json"),
+      mcp: path.join(own, "settings.json"),
+      servers: ["mcpServers"],
+      instructions: scope === "local" ? [] : [path.join(scope === "user" ? own : root, "GEMINI.md")],
+      skills: path.join(own, "skills"),
+    };
+  },
+  // PreCompress is left out: it fires before every model call, and compression takes nothing from the transcript.
+  hooks: [
+    { name: "SessionStart", event: "session-start", seconds: 10 },
+    { name: "BeforeAgent", event: "user-prompt-submit", seconds: 10 },
+    {
+      name: "AfterTool",
+      event: "post-tool-use",
+      matcher: "run_shell_command|read_file|replace|write_file",
+      seconds: 10,
+    },
+    { name: "AfterAgent", event: "stop", seconds: 10 },
+    { name: "SessionEnd", event: "session-end", seconds: 5 },
+  ],
+  hookEntry: (command, row) => hookGroup(row, { name: "mem", command, timeout: row.seconds * 1000 }),
+  switchedOffBy: (settings) => (asObject(settings.hooksConfig).enabled === false ? "hooksConfig.enabled" : undefined),
+  serverEntry: (command, args) => ({ command, args }),
+  nextStep: (scope) => (scope === "user" ? "Restart Gemini CLI." : "Restart Gemini CLI and trust this folder."),
+};

@@ -1,0 +1,51 @@
+import type { JsonObject } from "../util/json.ts";
+import type { HookEvent } from "./dialect.ts";
+
+/** `user`: all of one user's projects. `project`: committed, for the team. `local`: one checkout, not committed. */
+export const SCOPES = ["user", "project", "local"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** One of the host's events, and what mem makes of it. */
+export interface HookRow {
+  name: string;
+  event: HookEvent;
+  /** The tools that it fires for. */
+  matcher?: string;
+  /** How long the host lets it run. */
+  seconds: number;
+}
+
+/** The host's files in one scope, as absolute paths. */
+export interface Layout {
+  hooks: string;
+  mcp: string;
+  /** The keys that lead to the MCP servers in that file. */
+  servers: string[];
+  /** The host reads only the first of these that exists, so making an earlier one would hide a later one. */
+  instructions: string[];
+  skills: string;
+}
+
+/** How one host is told about mem. */
+export interface HostSetup {
+  programs: string[];
+  /** The user's own settings. */
+  folder(): string;
+  layout(scope: Scope, root: string): Layout;
+  hooks: HookRow[];
+  /** An item in the event's list. A host without command hooks has none, and gets a plugin. */
+  hookEntry?(command: string, row: HookRow): JsonObject;
+  /** Keys without which the host ignores the hooks file. */
+  requiredKeys?: JsonObject;
+  /** The setting in the hooks file that turns all hooks off, if it does. */
+  switchedOffBy?(settings: JsonObject): string | undefined;
+  serverEntry(command: string, args: string[]): JsonObject;
+  /** The restart and the approvals that only the user can give. */
+  nextStep(scope: Scope, hasHooks: boolean): string;
+}
+
+/** The shape of Claude Code's settings, which Codex and Gemini CLI share. */
+export const hookGroup = ({ matcher }: HookRow, hook: JsonObject): JsonObject => ({
+  ...(matcher && { matcher }),
+  hooks: [{ type: "command", ...hook }],
+});

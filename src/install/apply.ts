@@ -1,0 +1,63 @@
+// Writes a plan. Each file is replaced in one step, and running the command again finishes a killed run.
+import fs from "node:fs";
+import path from "node:path";
+import { ifExists, listFolder, makePrivateFolder, readTextIfExists, writeAtomic } from "../util/files.ts";
+import type { FileChange } from "./drafts.ts";
+import { launcherFile, launcherScript } from "./launch.ts";
+import type { InstallPlan } from "./plan.ts";
+import { type InstallRecord, readRecord, recordFile, writeRecord } from "./record.ts";
+
+/** The folders above a file that do not exist yet, deepest first. */
+function missingFolders(file: string): string[] {
+  const folder = path.dirname(file);
+  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+/** A rename would replace even a file that its owner has made read-only. */
+function requireWritable({ real }: FileChange): void {
+  ifExists(() => fs.accessSync(real, fs.constants.W_OK));
+  fs.accessSync(path.dirname(missingFolders(real).at(-1) ?? real), fs.constants.W_OK);
+}
+
+/** A run that was killed inside `writeAtomic` left its temporary file. */
+function removeLeftovers(file: string): void {
+  for (const name of listFolder(path.dirname(file))) {
+    const isLeftover = /^\.(.+)\.\d+\.tmp$/.exec(name)?.[1] === path.basename(file);
+    if (isLeftover) fs.rmSync(path.join(path.dirname(file), name), { force: true });
+  }
+}
+
+function removeIfEmpty(folder: string): void {
+  if (ifExists(() => fs.readdirSync(folder))?.length === 0) fs.rmdirSync(folder);
+}
+
+function updateLauncher({ projects }: InstallRecord): void {
+  const file = launcherFile();
+  removeLeftovers(file);
+  if (projects.length === 0) {
+    fs.rmSync(file, { force: true });
+    removeIfEmpty(path.dirname(file));
+  } else if (readTextIfExists(file) !== launcherScript()) {
+    makePrivateFolder(path.dirname(file));
+    writeAtomic(file, launcherScript(), 0o700);
+  }
+}
+
+export function applyPlan({ changes, record }: InstallPlan): void {
+  changes.forEach(requireWritable);
+  const old = readRecord();
+  const folders = [...new Set([...record.folders, ...changes.flatMap(({ real }) => missingFolders(real))])];
+  const before = Object.entries(record.before).map(([file, notes]) => [file, { ...old.before[file], ...notes }]);
+  const projects = [...new Set([...old.projects, ...record.projects])];
+  // Until the files are written, the record has to serve for them both as they were and as they will be.
+  if (changes.length) writeRecord({ before: Object.fromEntries(before), folders, projects });
+
+  for (const file of [recordFile(), ...Object.keys(record.before)]) removeLeftovers(file);
+  for (const { real, bytes } of changes) {
+    if (bytes) writeAtomic(real, bytes);
+    else fs.rmSync(real, { force: true });
+  }
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder);
+  updateLauncher(record);
+  writeRecord({ ...record, folders: folders.filter((folder) => fs.existsSync(folder)) });
+}

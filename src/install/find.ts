@@ -1,0 +1,102 @@
+// Which hosts this machine has, and where mem is installed in them, as their own files tell it.
+import fs from "node:fs";
+import type { Checkout } from "../git/checkout.ts";
+import { HOST_IDS, type HostId } from "../hosts/names.ts";
+import { SCOPES, type Scope } from "../hosts/setup.ts";
+import { SETUPS } from "../hosts/setups.ts";
+import { describeError, type Failure } from "../util/errors.ts";
+import { asObject } from "../util/json.ts";
+import { findProgram } from "../util/programs.ts";
+import { namingFile, readDraft } from "./drafts.ts";
+import { excludePart, type Installation, layoutOf, ownParts, PER_PROMPT_EVENTS } from "./installation.ts";
+import { hookEventOf } from "./launch.ts";
+import { findHooks } from "./parts/hooks.ts";
+import type { Draft, Part } from "./parts/part.ts";
+import { findPluginCommands } from "./parts/plugin.ts";
+import { findServer } from "./parts/server.ts";
+import { realFile } from "./saved-file.ts";
+import { valueAt } from "./settings-json.ts";
+
+export interface Installed extends Installation {
+  /** The words of each hook command, and of the MCP server's, as they stand in the files. */
+  hookCommands: string[][];
+  serverCommand?: string[];
+}
+
+export interface Survey {
+  installed: Installed[];
+  /** The files that could not be read. */
+  unreadable: (Failure & { host: HostId })[];
+  /** Whether Claude Code has mem's plugin turned on. */
+  claudePlugin: boolean;
+}
+
+export const findHosts = (): HostId[] =>
+  HOST_IDS.filter((host) => SETUPS[host].programs.some(findProgram) || fs.existsSync(SETUPS[host].folder()));
+
+const inFile = <T>(file: string, read: (draft: Draft) => T): T => namingFile(file, () => read(readDraft(file)));
+const isPresent = (part: Part): boolean => inFile(part.file, part.isIn);
+
+/** Most hosts keep `project` and `local` in the same files. Only git's exclude file tells the two apart. */
+function isInstalled(installation: Installation): boolean {
+  const { scope, checkout } = installation;
+  const parts = ownParts(installation);
+  if (scope === "user" || !checkout) return parts.some(isPresent);
+  const filesIn = (other: Scope): string[] => ownParts({ ...installation, scope: other }).map(({ file }) => file);
+  // With dotfiles kept in a repository, a project's folder can be the user's own.
+  if (
+    filesIn("user")
+      .map(realFile)
+      .includes(realFile(layoutOf(installation).hooks))
+  )
+    return false;
+  const isLocal = isPresent(excludePart({ ...installation, scope: "local" }, checkout));
+  const theirs = isLocal === (scope === "local") ? [] : filesIn(scope === "local" ? "project" : "local");
+  return parts.filter(({ file }) => !theirs.includes(file)).some(isPresent);
+}
+
+function readInstalled(installation: Installation): Installed {
+  const { hooks, mcp, servers } = layoutOf(installation);
+  const hookCommands = SETUPS[installation.host].hookEntry
+    ? inFile(hooks, findHooks).map(({ words }) => words)
+    : inFile(hooks, findPluginCommands);
+  const serverCommand = inFile(mcp, (draft) => findServer(mcp, draft, servers));
+  const words = hookCommands[0] ?? serverCommand ?? [];
+  const option = (name: string): string | undefined => words.find((_, i) => words[i - 1] === name);
+  const isPerPrompt = PER_PROMPT_EVENTS.some((event) => hookCommands.map(hookEventOf).includes(event));
+  return {
+    ...installation,
+    hooks: isPerPrompt ? "all" : hookCommands.length ? "session" : "none",
+    repo: option("--repo"),
+    traceRoot: option("--trace-root"),
+    hookCommands,
+    serverCommand,
+  };
+}
+
+function hasClaudePlugin(installation: Installation): boolean {
+  const plugins = inFile(layoutOf(installation).hooks, (draft) => valueAt(draft, ["enabledPlugins"]));
+  return Object.entries(asObject(plugins)).some(([name, enabled]) => name.startsWith("mem@") && enabled === true);
+}
+
+/** Looks in the user's files and, given a checkout, in the project's. */
+export function surveyHosts(checkout: Checkout | undefined): Survey {
+  const survey: Survey = { installed: [], unreadable: [], claudePlugin: false };
+  for (const host of HOST_IDS) {
+    for (const scope of checkout ? SCOPES : (["user"] as const)) {
+      const installation: Installation = { host, scope, checkout, hooks: "all" };
+      try {
+        if (isInstalled(installation)) survey.installed.push(readInstalled(installation));
+        if (host === "claude" && hasClaudePlugin(installation)) survey.claudePlugin = true;
+      } catch (error) {
+        const failure = describeError(error);
+        const isNew = survey.unreadable.every(({ message }) => message !== failure.message);
+        if (isNew) survey.unreadable.push({ host, ...failure });
+      }
+    }
+  }
+  return survey;
+}
+
+export const isWired = ({ installed, claudePlugin }: Survey, host: HostId): boolean =>
+  installed.some((installation) => installation.host === host) || (host === "claude" && claudePlugin);

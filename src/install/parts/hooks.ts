@@ -1,0 +1,76 @@
+// Command hooks in a JSON file: `hooks.<event>` lists either hooks, or groups with a `hooks` list of their own.
+import { asArray, asObject, asString, asStrings, type JsonObject } from "../../util/json.ts";
+import type { JsonPath } from "../jsonc.ts";
+import { hookEventOf, wordsOf } from "../launch.ts";
+import { removeValue, setValue, valueAt } from "../settings-json.ts";
+import type { Draft, Part } from "./part.ts";
+
+interface FoundHook {
+  /** The host's name for the event. */
+  name: string;
+  words: string[];
+  /** What to take out: the whole group, unless the user has put a hook of their own in it. */
+  path: JsonPath;
+}
+
+function wordsOfHook(hook: unknown): string[] {
+  const { command, args } = asObject(hook);
+  return Array.isArray(args) ? asStrings([command, ...args]) : wordsOf(asString(command) ?? "");
+}
+
+export function findHooks(draft: Draft): FoundHook[] {
+  const found: FoundHook[] = [];
+  for (const [name, entries] of Object.entries(asObject(valueAt(draft, ["hooks"])))) {
+    for (const [i, entry] of asArray(entries).entries()) {
+      const group = asArray(asObject(entry).hooks ?? [entry]);
+      for (const [j, words] of group.map(wordsOfHook).entries()) {
+        const path = group.length === 1 ? ["hooks", name, i] : ["hooks", name, i, "hooks", j];
+        if (hookEventOf(words)) found.push({ name, words, path });
+      }
+    }
+  }
+  return found;
+}
+
+/** Removes mem's hooks one by one, since each removal moves the rest. */
+function removeHooks(draft: Draft, isUnwanted: (hook: FoundHook, all: FoundHook[]) => boolean): void {
+  for (;;) {
+    const all = findHooks(draft);
+    const unwanted = all.findLast((hook) => isUnwanted(hook, all));
+    if (!unwanted) return;
+    removeValue(draft, unwanted.path);
+  }
+}
+
+const eventCount = (draft: Draft): number => Object.keys(asObject(valueAt(draft, ["hooks"]))).length;
+
+/** `entries` has one list item for each event that mem is to hook. */
+export function hooksPart(file: string, entries: Record<string, JsonObject>, requiredKeys: JsonObject = {}): Part {
+  function remove(draft: Draft): void {
+    removeHooks(draft, () => true);
+    for (const key of Object.keys(requiredKeys)) {
+      // The key stays for the sake of any hook that the user has added since.
+      if (key in draft.before && eventCount(draft) <= Number(draft.before[key])) removeValue(draft, [key]);
+      delete draft.before[key];
+    }
+  }
+
+  function add(draft: Draft): undefined {
+    if (Object.keys(entries).length === 0) return void remove(draft);
+    for (const [key, value] of Object.entries(requiredKeys)) {
+      if (valueAt(draft, [key]) !== undefined) continue;
+      draft.before[key] = String(eventCount(draft));
+      setValue(draft, [key], value);
+    }
+    for (const [name, entry] of Object.entries(entries)) {
+      // In place where it is there already: Codex keys its approvals by position.
+      const old = findHooks(draft).find((hook) => hook.name === name && hook.path.length === 3);
+      setValue(draft, old?.path ?? ["hooks", name, asArray(valueAt(draft, ["hooks", name])).length], entry);
+    }
+    const keptFor = (name: string, all: FoundHook[]): FoundHook | undefined =>
+      name in entries ? all.find((hook) => hook.name === name && hook.path.length === 3) : undefined;
+    removeHooks(draft, (hook, all) => hook !== keptFor(hook.name, all));
+  }
+
+  return { what: "hooks", file, isIn: (draft) => findHooks(draft).length > 0, add, remove };
+}

@@ -1,0 +1,100 @@
+// Works out every change before any is made, so one file that cannot be parsed leaves all as they were.
+import path from "node:path";
+import type { Checkout } from "../git/checkout.ts";
+import { isTracked } from "../git/tracked.ts";
+import { HOST_NAMES, type HostId } from "../hosts/names.ts";
+import { SCOPES, type Scope } from "../hosts/setup.ts";
+import { MemError } from "../util/errors.ts";
+import { isInside, toPosix } from "../util/files.ts";
+import { Drafts, type FileChange } from "./drafts.ts";
+import { surveyHosts } from "./find.ts";
+import { type Installation, partsOf, possiblePartsOf } from "./installation.ts";
+import type { Part } from "./parts/part.ts";
+import { type InstallRecord, readRecord } from "./record.ts";
+import { realFile } from "./saved-file.ts";
+
+export interface InstallPlan {
+  changes: FileChange[];
+  warnings: string[];
+  /** The record as it stands after the changes. */
+  record: InstallRecord;
+}
+
+const projectKey = ({ host, checkout }: Installation): string => `${host}:${checkout?.root}`;
+
+const isSame = (a: Installation, b: Installation): boolean => a.host === b.host && a.scope === b.scope;
+
+function isCommitted({ root }: Checkout, file: string): boolean {
+  return isInside(root, file) && file !== root && isTracked(root, toPosix(path.relative(root, file)));
+}
+
+/** A symlink that came with a clone could point at any of the user's files. */
+function refuseEscape(checkout: Checkout, { file, what }: Part): void {
+  if (what === "git exclude" || isInside(checkout.root, realFile(file))) return;
+  for (let link = file; isInside(checkout.root, link) && link !== checkout.root; link = path.dirname(link)) {
+    if (!isCommitted(checkout, link)) continue;
+    throw new MemError({
+      code: "outside-repository",
+      message: `${link} is a committed link that leads out of the repository.`,
+      hint: "Replace it with the file itself, or use --scope user. Nothing was changed.",
+    });
+  }
+}
+
+/** Whether a local installation may write a part: it must change nothing that the team shares. */
+function isPrivate({ host }: Installation, checkout: Checkout, part: Part): boolean {
+  if (part.what === "git exclude" || !isCommitted(checkout, realFile(part.file))) return true;
+  if (part.what === "skill" || part.what === "instructions") return false;
+  throw new MemError({
+    code: "file-is-committed",
+    message: `${part.file} is committed, and ${HOST_NAMES[host]} has no private file beside it.`,
+    hint: "Use --scope user for yourself, or --scope project for the team. Nothing was changed.",
+  });
+}
+
+/** Takes out all that `gone` wrote, except what an installation that stays also uses, such as AGENTS.md. */
+function remove(drafts: Drafts, gone: Installation[], installed: Installation[]): void {
+  const nameOf = ({ what, file, place }: Part): string => [what, realFile(file), place].join("\0");
+  const staying = installed.filter((other) => !gone.some((installation) => isSame(installation, other)));
+  const inUse = new Set(staying.flatMap(partsOf).map(nameOf));
+  for (const part of gone.flatMap(possiblePartsOf)) if (!inUse.has(nameOf(part))) drafts.remove(part);
+}
+
+export function planInstall(wanted: Installation[]): InstallPlan {
+  const drafts = new Drafts(readRecord());
+  const { installed, claudePlugin } = surveyHosts(wanted[0]?.checkout);
+  const warnings: string[] = [];
+  const shared = wanted.filter(({ scope }) => scope === "project");
+  // Sharing with the team replaces a private set-up, which git would go on ignoring.
+  const replaced = installed.filter(
+    ({ host, scope }) => scope === "local" && shared.some((other) => other.host === host),
+  );
+  remove(drafts, replaced, installed);
+
+  for (const installation of wanted) {
+    const { host, scope, checkout } = installation;
+    for (const part of partsOf(installation)) {
+      if (checkout && scope !== "user") refuseEscape(checkout, part);
+      if (checkout && scope === "local" && !isPrivate(installation, checkout, part)) continue;
+      const warning = drafts.add(part);
+      if (warning) warnings.push(`${part.file} ${warning}.`);
+    }
+    if (host === "claude" && claudePlugin)
+      warnings.push("Claude Code also has mem's plugin. One of the two is enough.");
+  }
+  const projects = [...new Set([...drafts.record.projects, ...shared.map(projectKey)])];
+  return { changes: drafts.finish(), warnings, record: { ...drafts.record, projects } };
+}
+
+/** Without a scope, all that this user has installed: a project's committed files only where they wrote them. */
+export function planUninstall(hosts: HostId[], checkout: Checkout | undefined, scope?: Scope): InstallPlan {
+  const drafts = new Drafts(readRecord());
+  const scopes = scope ? [scope] : SCOPES.filter((each) => checkout || each === "user");
+  const gone = hosts
+    .flatMap((host) => scopes.map((each): Installation => ({ host, scope: each, checkout, hooks: "all" })))
+    .filter((each) => scope || each.scope !== "project" || drafts.record.projects.includes(projectKey(each)));
+  remove(drafts, gone, surveyHosts(checkout).installed);
+  const keys = gone.filter((each) => each.scope === "project").map(projectKey);
+  const projects = drafts.record.projects.filter((key) => !keys.includes(key));
+  return { changes: drafts.finish(), warnings: [], record: { ...drafts.record, projects } };
+}

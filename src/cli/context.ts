@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { loadConfig, type Settings } from "../config/load.ts";
-import { projectName } from "../git/checkout.ts";
 import { type Place, requirePlace, type Whereabouts } from "../store/locate.ts";
 import { warn } from "./output.ts";
 
@@ -35,10 +34,4 @@ export const examples = (...lines: string[]): ["after", string] => [
 export function wholeNumberArgument(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(value);
-}
-
-/** What goes to the personal store only because the project has none of its own is marked as that project's. */
-export function projectTag({ store, checkout }: Place, isAskedFor = false): string | undefined {
-  const isFallback = store.kind === "personal" && !isAskedFor && checkout && checkout.root !== store.root;
-  return isFallback ? projectName(checkout) : undefined;
 }

@@ -1,10 +1,11 @@
 import { readNotes } from "../import/read-notes.ts";
 import { markRevisions } from "../import/revisions.ts";
 import { proposeLessons } from "../sleep/propose.ts";
+import { projectTag } from "../store/locate.ts";
 import { readStore } from "../store/read.ts";
 import { MemError } from "../util/errors.ts";
 import { count } from "../util/text.ts";
-import { type Context, projectTag } from "./context.ts";
+import type { Context } from "./context.ts";
 import { dim, note, print, printJson, warn } from "./output.ts";
 import { planJson, printPlan } from "./sleep/report.ts";
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Checkout, checkoutAt, findCheckout } from "../git/checkout.ts";
+import { type Checkout, checkoutAt, findCheckout, projectName } from "../git/checkout.ts";
 import { MemError } from "../util/errors.ts";
 import { ifExists } from "../util/files.ts";
 import { memHome } from "../util/home.ts";
@@ -94,4 +94,10 @@ export function requirePlace(where: Whereabouts): Place {
     message: `${requireCheckout(where).root} has no memory store.`,
     hint: "Run: mem init",
   });
+}
+
+/** What goes to the personal store only because the project has none of its own is marked as that project's. */
+export function projectTag({ store, checkout }: Place, isAskedFor = false): string | undefined {
+  const isFallback = store.kind === "personal" && !isAskedFor && checkout && checkout.root !== store.root;
+  return isFallback ? projectName(checkout) : undefined;
 }

@@ -1,0 +1,81 @@
+import path from "node:path";
+import * as z from "zod";
+import { proposeLessons } from "../sleep/propose.ts";
+import { MEMORY_TYPES } from "../store/memory.ts";
+import { readStore } from "../store/read.ts";
+import { defuseProse } from "../store/render.ts";
+import { resolveMemory } from "../store/resolve.ts";
+import { findSecrets } from "../trace/secrets.ts";
+import { MemError } from "../util/errors.ts";
+import { isInside, toPosix } from "../util/files.ts";
+import { oneLine, shellQuote } from "../util/text.ts";
+import { defineTool, type ToolContext } from "./tool.ts";
+
+const words = (description: string) => z.array(z.string().min(1).max(200)).max(20).optional().describe(description);
+
+function refuseSecrets(texts: string[]): void {
+  const [secret] = findSecrets(texts.join("\n"));
+  if (!secret) return;
+  throw new MemError({
+    code: "secret",
+    message: `Refused: the memory holds what looks like a secret (${secret.kind}).`,
+    hint: "Propose it again, saying where the secret is kept instead of what it is.",
+  });
+}
+
+function inRepository({ store, checkout = store }: ToolContext, file: string): string {
+  const absolute = path.resolve(checkout.root, file);
+  if (isInside(checkout.root, absolute)) return toPosix(path.relative(checkout.root, absolute));
+  throw new MemError({
+    code: "outside-repository",
+    message: `Refused: ${file} is outside the repository.`,
+    hint: "Name files by their path in the repository.",
+  });
+}
+
+/** The user runs it wherever they are working, which need not be the store's repository. */
+function acceptCommand({ store, checkout }: ToolContext, file: string): string {
+  const isElsewhere = store.commonDir !== checkout?.commonDir;
+  return `mem sleep merge --yes ${shellQuote(file)}${isElsewhere ? ` --repo ${shellQuote(store.root)}` : ""}`;
+}
+
+export const proposeTool = defineTool({
+  name: "propose",
+  title: "Propose a memory",
+  description:
+    'Propose a memory, as when the user says "remember this". It goes to a branch for review, and is not recalled ' +
+    "until the user accepts it. One point, written for a teammate who has not seen this conversation.",
+  writes: true,
+  input: z.object({
+    title: z.string().trim().min(1).max(200).describe("The point itself, in one line"),
+    text: z.string().trim().min(1).max(10_000).describe("The reason and the details, in markdown"),
+    type: z.enum(MEMORY_TYPES).default("fact"),
+    tags: words("A few topics"),
+    files: words("Paths or globs in the repository that it is about"),
+    keywords: words("Other words that a later prompt might use for it"),
+    replaces: z.string().optional().describe("The path of a memory that this one corrects"),
+  }),
+  async run({ title, text, files, replaces, ...rest }, context) {
+    refuseSecrets([title, text, ...(files ?? []), ...(rest.tags ?? []), ...(rest.keywords ?? [])]);
+    const { store, settings } = context;
+    const lesson = {
+      ...rest,
+      title: defuseProse(oneLine(title)),
+      text: defuseProse(text),
+      files: files?.map((file) => inRepository(context, file)),
+      replaces: replaces && resolveMemory(readStore(store).memories, replaces, { list: "the search tool" }).path,
+      project: context.project,
+      evidence: [],
+      worth: 1,
+    };
+    const { proposals, skipped } = await proposeLessons(store, settings, [lesson]);
+    const accept = (file: string): string =>
+      `Give the user this command, which accepts it:\n${acceptCommand(context, file)}`;
+    if (proposals[0])
+      return `Proposed ${proposals[0].path}. It is not recalled until accepted. ${accept(proposals[0].path)}`;
+    const { why, path: file = "" } = skipped[0] ?? {};
+    if (why === "open") return `This is already proposed, as ${file}. ${accept(file)}`;
+    if (why === "known") return `Not proposed, because ${file} already says this.`;
+    return "Not proposed, because the user declined this before. They can take that back; see: mem sleep declined";
+  },
+});

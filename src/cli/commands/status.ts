@@ -1,0 +1,96 @@
+import path from "node:path";
+import type { Command } from "commander";
+import { readLog } from "../../hook/log.ts";
+import { HOST_IDS, HOST_NAMES, type HostId } from "../../hosts/names.ts";
+import { findHosts, surveyHosts } from "../../install/find.ts";
+import { openProposals } from "../../sleep/open.ts";
+import { MEMORY_TYPES, STORE_FOLDER } from "../../store/memory.ts";
+import { readStore } from "../../store/read.ts";
+import { listTraces } from "../../trace/store.ts";
+import { timeAgo } from "../../util/ago.ts";
+import { count } from "../../util/text.ts";
+import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
+import { shortPath } from "../hosts/report.ts";
+import { bold, dim, print, printJson, table, yellow } from "../output.ts";
+
+interface HostStatus {
+  host: HostId;
+  /** The scopes that mem is installed in, and "plugin" for Claude Code's. */
+  installed: string[];
+  lastHook: string | null;
+}
+
+function hostStatuses({ checkout }: Context): HostStatus[] {
+  const { installed, claudePlugin } = surveyHosts(checkout);
+  const found = findHosts();
+  const log = readLog();
+  return HOST_IDS.map((host) => ({
+    host,
+    installed: [
+      ...installed.filter((each) => each.host === host).map(({ scope }) => scope),
+      ...(host === "claude" && claudePlugin ? ["plugin"] : []),
+    ],
+    lastHook: log.findLast((entry) => entry.host === host)?.at ?? null,
+  })).filter((status) => status.installed.length || found.includes(status.host));
+}
+
+function readStatus(context: Context) {
+  const { store, settings } = context;
+  const { memories, problems } = readStore(store);
+  const traces = listTraces(store);
+  const byType = MEMORY_TYPES.map((type) => [type, memories.filter((memory) => memory.type === type).length] as const);
+  return {
+    store: { root: store.root, kind: store.kind },
+    memories: {
+      total: memories.length,
+      byType: Object.fromEntries(byType),
+      openTasks: memories.filter(({ type, done }) => type === "task" && !done).length,
+      problems: problems.length,
+    },
+    traces: { total: traces.length, waiting: traces.filter(({ turns, slept }) => turns > slept).length },
+    proposals: { open: openProposals(store, settings).length },
+    distillers: settings["sleep.distiller"],
+    hosts: hostStatuses(context),
+  };
+}
+
+const next = (command: string, isDue: boolean): string => (isDue ? dim(`  (${command})`) : "");
+
+function describeHost({ host, installed, lastHook }: HostStatus): string {
+  if (installed.length === 0) return `not installed${next(`mem install ${host}`, true)}`;
+  const fired = lastHook ? `last hook ${timeAgo(lastHook)}` : "no hook has fired yet";
+  return `installed (${installed.join(", ")}), ${fired}${next("mem doctor", !lastHook)}`;
+}
+
+function printStatus({ store, memories, traces, proposals, distillers, hosts }: ReturnType<typeof readStatus>): void {
+  const kinds = Object.entries(memories.byType).flatMap(([type, n]) =>
+    n
+      ? count(n, type, type === "fix" ? "fixes" : undefined) + (type === "task" ? ` (${memories.openTasks} open)` : "")
+      : [],
+  );
+  const problems = memories.problems
+    ? `; ${yellow(count(memories.problems, "problem"))}${next("mem check", true)}`
+    : "";
+  const rows = [
+    ["Store", shortPath(path.join(store.root, STORE_FOLDER)) + (store.kind === "personal" ? " (personal)" : "")],
+    ["Memories", `${memories.total}${kinds.length ? `: ${kinds.join(", ")}` : ""}${problems}`],
+    ["Traces", `${traces.waiting} waiting, of ${traces.total}${next("mem sleep run", traces.waiting > 0)}`],
+    ["Proposals", `${proposals.open} open${next("mem sleep review", proposals.open > 0)}`],
+    ["Distiller", distillers.join(", then ")],
+    ...hosts.map((status) => [HOST_NAMES[status.host], describeHost(status)]),
+    ...(hosts.length ? [] : [["Hosts", `none found${next("mem install <host>", true)}`]]),
+  ];
+  print(table(rows.map(([label = "", text = ""]) => [bold(label), text])));
+}
+
+export function register(program: Command): void {
+  program
+    .command("status")
+    .description("show memories, waiting traces, open proposals and hosts on one screen")
+    .option(...PERSONAL_OPTION)
+    .option(...JSON_OPTION)
+    .addHelpText(...examples("mem status", "mem status --json"))
+    .action(({ json }: { json?: boolean }, command: Command) => {
+      (json ? printJson : printStatus)(readStatus(openContext(command)));
+    });
+}

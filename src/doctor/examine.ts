@@ -1,0 +1,100 @@
+import fs from "node:fs";
+import path from "node:path";
+import { loadConfig } from "../config/load.ts";
+import { findCheckout } from "../git/checkout.ts";
+import { git } from "../git/run.ts";
+import { readLog } from "../hook/log.ts";
+import { HOST_IDS } from "../hosts/names.ts";
+import { findHosts, surveyHosts } from "../install/find.ts";
+import { cacheHealth } from "../recall/health.ts";
+import { distillerHealth } from "../sleep/distillers/health.ts";
+import { findPlace, requirePlace, type Store, type Whereabouts } from "../store/locate.ts";
+import { STORE_FOLDER } from "../store/memory.ts";
+import { readStore } from "../store/read.ts";
+import { writePrivate } from "../util/files.ts";
+import { memHome } from "../util/home.ts";
+import { count } from "../util/text.ts";
+import { about, type Finding, fault, ok, type Verdict, warning } from "./finding.ts";
+import { checkHost } from "./hosts.ts";
+
+const SWITCHES = { MEM_DISABLE: "do nothing", MEM_DRY_RUN: "only log" };
+
+function checkEnvironment(): Verdict[] {
+  const trial = memHome(`.doctor-${process.pid}`);
+  writePrivate(trial, "");
+  fs.rmSync(trial);
+  const switches = Object.entries(SWITCHES).filter(([name]) => process.env[name] === "1");
+  return [
+    ok(
+      `Node ${process.versions.node}, ${git(memHome(), ["--version"]).replace(" version", "")}; ${memHome()} is writable.`,
+    ),
+    ...switches.map(([name, effect]) =>
+      fault(`${name}=1 is set, so hooks ${effect}.`, `Unset ${name}, then restart your agent.`),
+    ),
+  ];
+}
+
+function checkStore(store: Store): Verdict[] {
+  const { memories, problems } = readStore(store);
+  const folder = path.join(store.root, STORE_FOLDER);
+  const [problem] = problems;
+  const verdicts = [
+    memories.length
+      ? ok(`${count(memories.length, "memory")} in ${folder}.`)
+      : warning(`${folder} has no memories yet, so there is nothing to recall.`, "Run: mem sleep run"),
+  ];
+  if (problem) {
+    const more = problems.length > 1 ? ` (and ${count(problems.length - 1, "more problem")})` : "";
+    verdicts.push(
+      fault(`${problem.path}:${problem.line}: ${problem.message}${more}`, "Correct it; to list all: mem check"),
+    );
+  }
+  const ignored = loadConfig(store).problems;
+  return [...verdicts, ...ignored.map(({ file, message }) => warning(`${file}: ${message}`, "Correct or remove it."))];
+}
+
+function checkCache(store: Store): Verdict[] {
+  const { ok: isSound, detail } = cacheHealth(store);
+  return [
+    isSound ? ok(detail) : warning(detail, "Any search rebuilds it, if its folder is writable: mem search anything"),
+  ];
+}
+
+const checkDistillers = (store: Store | undefined): Verdict[] =>
+  distillerHealth(loadConfig(store).settings).map(({ name, ok: isReady, detail, fix = "See: mem config list" }) =>
+    isReady ? ok(`${name}: ${detail}`) : fault(`${name}: ${detail}`, fix),
+  );
+
+async function checkHosts(where: Whereabouts): Promise<Finding[]> {
+  const survey = surveyHosts(findCheckout(where.cwd) ?? findPlace(where)?.checkout);
+  const found = findHosts();
+  const log = readLog();
+  // One agent without mem is a choice. With none wired, mem can only be silent.
+  const notWired = survey.installed.length || survey.claudePlugin ? warning : fault;
+  const findings: Finding[] = [];
+  for (const host of HOST_IDS) {
+    const own = await about(host, () => checkHost(host, survey, log));
+    if (own.length === 0 && found.includes(host)) {
+      own.push({ subject: host, ...notWired("mem is not installed in it.", `Run: mem install ${host}`) });
+    }
+    findings.push(...own);
+  }
+  return findings.length
+    ? findings
+    : about("hosts", () => [warning("No coding agent was found.", "Run: mem install <host>")]);
+}
+
+export async function examine(where: Whereabouts): Promise<Finding[]> {
+  const store = findPlace(where)?.store;
+  const findings = [
+    ...(await about("environment", checkEnvironment)),
+    ...(await about("store", () => checkStore(requirePlace(where).store))),
+    ...(await about("cache", () => (store ? checkCache(store) : []))),
+    ...(await about("distiller", () => checkDistillers(store))),
+    ...(await checkHosts(where)),
+  ];
+  // One broken file can fail several checks in the same words.
+  const isRepeat = ({ status, detail }: Finding, i: number): boolean =>
+    status === "fault" && /[/\\]/.test(detail) && findings.findIndex((other) => other.detail === detail) < i;
+  return findings.filter((finding, i) => !isRepeat(finding, i));
+}

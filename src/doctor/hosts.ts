@@ -1,0 +1,109 @@
+import { isDeepStrictEqual } from "node:util";
+import type { LogEntry } from "../hook/log.ts";
+import { HOOK_EVENTS } from "../hosts/dialect.ts";
+import type { HostId } from "../hosts/names.ts";
+import { SETUPS } from "../hosts/setups.ts";
+import { readDraft } from "../install/drafts.ts";
+import type { Installed, Survey } from "../install/find.ts";
+import { hookRows, hookWords, installCommand, layoutOf, serverWords } from "../install/installation.ts";
+import { hookEventOf } from "../install/launch.ts";
+import { planInstall } from "../install/plan.ts";
+import { valueAt } from "../install/settings-json.ts";
+import { findPlace } from "../store/locate.ts";
+import { timeAgo } from "../util/ago.ts";
+import { asObject } from "../util/json.ts";
+import { findProgram } from "../util/programs.ts";
+import { count } from "../util/text.ts";
+import { checkApproval } from "./codex.ts";
+import { fault, ok, type Verdict, warning } from "./finding.ts";
+import { countTools, hookFailure } from "./probe.ts";
+
+const reinstall = (installed: Installed): string => `Run: ${installCommand(installed)}`;
+
+/** A project's files come with a clone, so a command from there is run only if it is the one that mem writes. */
+const mayRun = ({ scope }: Installed, words: string[], ours: string[]): boolean =>
+  scope === "user" || isDeepStrictEqual(words, ours);
+
+function checkHooks(installed: Installed): Verdict {
+  const { hookCommands, scope } = installed;
+  const file = layoutOf(installed).hooks;
+  if (hookCommands.length === 0) {
+    const fix = reinstall({ ...installed, hooks: "all" });
+    return warning(`${file} has no hooks, so nothing is recalled unasked.`, fix);
+  }
+  const settings = SETUPS[installed.host].hookEntry && asObject(valueAt(readDraft(file), []));
+  const switchedOff = settings && SETUPS[installed.host].switchedOffBy?.(settings);
+  if (switchedOff) return fault(`${switchedOff} turns all hooks off.`, `Remove that setting from ${file}`);
+
+  const events = hookCommands.map(hookEventOf);
+  const missing = hookRows(installed).find(({ event }) => !events.includes(event));
+  if (missing) return fault(`${file} lacks the ${missing.name} hook.`, reinstall(installed));
+  for (const [i, event] of events.entries()) {
+    const words = hookCommands[i] ?? [];
+    if (!event || events.indexOf(event) < i) continue;
+    if (!mayRun(installed, words, hookWords(installed, event))) {
+      return fault(`The ${event} hook in ${file} is not what this mem writes, and was not run.`, reinstall(installed));
+    }
+    const failure = hookFailure(words);
+    if (failure) return fault(`The ${event} hook fails: ${failure}.`, reinstall(installed));
+  }
+  return ok(`${count(hookCommands.length, "hook")} (${scope} scope) run, and recall a test memory.`);
+}
+
+async function checkServer(installed: Installed): Promise<Verdict> {
+  const { serverCommand } = installed;
+  const file = layoutOf(installed).mcp;
+  if (!serverCommand) return warning(`${file} has no MCP server of mem's.`, reinstall(installed));
+  if (!mayRun(installed, serverCommand, serverWords(installed))) {
+    return fault(`The MCP server in ${file} is not what this mem writes, and was not run.`, reinstall(installed));
+  }
+  const tools = await countTools(serverCommand);
+  if (tools === 0) return fault(`The MCP server in ${file} does not start.`, reinstall(installed));
+  return ok(`The MCP server answers, with ${count(tools, "tool")}.`);
+}
+
+async function checkInstalled(installed: Installed): Promise<Verdict[]> {
+  const verdicts = [checkHooks(installed), await checkServer(installed)];
+  if (installed.repo && !findPlace({ cwd: installed.repo, repo: installed.repo })) {
+    verdicts.push(
+      fault(`It is pinned to ${installed.repo}, which has no store.`, reinstall({ ...installed, repo: undefined })),
+    );
+  }
+  if (verdicts.every(({ status }) => status === "ok")) {
+    const [stale] = planInstall([installed]).changes;
+    if (stale) verdicts.push(warning(`${stale.file} differs from what this mem writes.`, reinstall(installed)));
+  }
+  if (installed.host === "codex" && installed.hookCommands.length) verdicts.push(await checkApproval(installed));
+  return verdicts;
+}
+
+function checkFiring(host: HostId, log: LogEntry[]): Verdict[] {
+  const latest = HOOK_EVENTS.flatMap(
+    (event) => log.findLast((entry) => entry.host === host && entry.event === event) ?? [],
+  );
+  if (latest.length === 0) return [warning("No hook has fired yet.", SETUPS[host].nextStep("user", false))];
+  const errors = latest.filter((entry) => entry.error);
+  return [
+    ok(`Last fired: ${latest.map(({ event, at }) => `${event} ${timeAgo(at)}`).join(", ")}.`),
+    ...errors.map(({ event, error }) =>
+      warning(`The last ${event} hook failed: ${error}`, `See: mem log --host ${host}`),
+    ),
+  ];
+}
+
+function checkPlugin(): Verdict {
+  if (findProgram("mem")) return ok("The plugin is on, and finds mem on the PATH.");
+  return fault("The plugin is on, but mem is not on the PATH.", "Put it there, or run: mem install claude");
+}
+
+export async function checkHost(host: HostId, survey: Survey, log: LogEntry[]): Promise<Verdict[]> {
+  const installs = survey.installed.filter((installed) => installed.host === host);
+  const hasPlugin = host === "claude" && survey.claudePlugin;
+  const verdicts = survey.unreadable
+    .filter((failure) => failure.host === host)
+    .map(({ message }) => fault(message, "Correct it in an editor, then run: mem doctor"));
+  for (const installed of installs) verdicts.push(...(await checkInstalled(installed)));
+  if (hasPlugin && installs.length === 0) verdicts.push(checkPlugin());
+  if (hasPlugin || installs.some(({ hooks }) => hooks !== "none")) verdicts.push(...checkFiring(host, log));
+  return verdicts;
+}

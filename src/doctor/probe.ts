@@ -1,0 +1,66 @@
+// Runs the commands that stand in a host's settings, against a throwaway store, to see that they really work.
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { hookEventOf, launcherFile } from "../install/launch.ts";
+import { STORE_FILE } from "../store/locate.ts";
+import { errorCode } from "../util/errors.ts";
+import { writeAtomic } from "../util/files.ts";
+import { asArray } from "../util/json.ts";
+import { clip, oneLine } from "../util/text.ts";
+import { askServer } from "./rpc.ts";
+
+const TITLE = "Lighthouse lanterns burn paraffin";
+const MEMORY = `---\npinned: always\n---\n# ${TITLE}\n\nThe keeper refills them at dusk.\n`;
+
+function withTestStore<T>(work: (root: string) => T): T {
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), "mem-doctor-"));
+  try {
+    fs.mkdirSync(path.join(root, ".git"));
+    writeAtomic(path.join(root, STORE_FILE), "{}");
+    writeAtomic(path.join(root, "memories", "lanterns.md"), MEMORY);
+    return work(root);
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true });
+  }
+}
+
+/** Why a hook command does not work; undefined when it does. A recall hook must also recall. */
+export function hookFailure(words: string[]): string | undefined {
+  const event = hookEventOf(words);
+  const [command = "", ...args] = words;
+  const { status, stdout, stderr, error } = withTestStore((root) => {
+    const { MEM_DISABLE, MEM_DRY_RUN, ...env } = process.env;
+    // With a MEM_HOME of its own, the call leaves no trace and no line in the log.
+    const own = {
+      MEM_HOME: path.join(root, "home"),
+      PATH: [path.dirname(launcherFile()), env.PATH].join(path.delimiter),
+    };
+    return spawnSync(command, [...args, "--repo", root], {
+      cwd: root,
+      env: { ...env, ...own },
+      input: JSON.stringify({ cwd: root, prompt: `What do ${TITLE.split(" ").slice(0, 3).join(" ")}?` }),
+      encoding: "utf8",
+      timeout: 30_000,
+    });
+  });
+  if (error) return errorCode(error) === "ENOENT" ? `${command} does not exist` : error.message;
+  if (status !== 0) {
+    const cause = stderr.split("\n").find((line) => /error|not found/i.test(line)) ?? `it exits with ${status}`;
+    return clip(oneLine(cause), 200);
+  }
+  const recalls = event === "session-start" || event === "user-prompt-submit";
+  return recalls && !stdout.includes(TITLE) ? "it does not recall a test memory" : undefined;
+}
+
+/** How many tools the MCP server offers; none when it does not start. */
+export async function countTools(words: string[]): Promise<number> {
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "mem doctor", version: "1" } };
+  const result = await askServer(words, process.cwd(), [
+    { id: 1, method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/list" },
+  ]);
+  return asArray(result?.tools).length;
+}

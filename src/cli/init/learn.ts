@@ -1,0 +1,72 @@
+// The end of `mem init`: first proposals from what is already there, and what to type next.
+import path from "node:path";
+import { HOST_IDS, HOST_NAMES } from "../../hosts/names.ts";
+import { findNotes, findPersonalNotes } from "../../import/discover.ts";
+import { findHosts, isWired, surveyHosts } from "../../install/find.ts";
+import { openProposals } from "../../sleep/open.ts";
+import { countPastTranscripts } from "../../trace/catch-up.ts";
+import { count } from "../../util/text.ts";
+import { confirm } from "../ask.ts";
+import type { Context } from "../context.ts";
+import { hostNames } from "../hosts/options.ts";
+import { shortPath } from "../hosts/report.ts";
+import { importAndReport } from "../import-notes.ts";
+import { print } from "../output.ts";
+import { sleepAndReport } from "../sleep/run.ts";
+import { attempt } from "./set-up.ts";
+
+interface Done {
+  slept: boolean;
+  imported: boolean;
+}
+
+const notesFor = ({ store, checkout = store }: Context): string[] =>
+  store.kind === "project" ? findNotes(checkout) : findPersonalNotes();
+
+async function offerSleep(context: Context): Promise<boolean> {
+  const past = countPastTranscripts(context, context.settings);
+  const sources = HOST_IDS.filter((host) => past[host]).map((host) => `${past[host]} in ${HOST_NAMES[host]}`);
+  if (sources.length === 0) return false;
+  const total = Object.values(past).reduce((sum, n) => sum + n, 0);
+  print(`\nFound ${count(total, "past conversation")} about this project: ${sources.join(", ")}.`);
+  print("Sleep only proposes, on a branch of its own. Nothing is recalled until you accept it.");
+  return (await confirm("Sleep now?", true)) && attempt(() => sleepAndReport(context, {}));
+}
+
+async function offerImport(context: Context): Promise<boolean> {
+  const notes = notesFor(context);
+  if (notes.length === 0) return false;
+  const names = notes
+    .slice(0, 5)
+    .map((file) => shortPath(path.resolve((context.checkout ?? context.store).root, file)));
+  print(
+    `\nFound notes: ${names.join(", ")}${notes.length > names.length ? ` and ${notes.length - names.length} more` : ""}.`,
+  );
+  return (
+    (await confirm("Import them as proposals?", true)) &&
+    attempt(() => importAndReport(context, notes, { personal: context.store.kind === "personal" }))
+  );
+}
+
+/** Sleep goes first, because open proposals count against its cap and an import has none. */
+export async function offerFirstProposals(context: Context): Promise<Done> {
+  return { slept: await offerSleep(context), imported: await offerImport(context) };
+}
+
+/** Each is a command, and what it is for. */
+export function nextSteps(context: Context, { isNew, done }: { isNew: boolean; done?: Done }): [string, string][] {
+  const { store, settings, checkout } = context;
+  const survey = surveyHosts(checkout);
+  const unwired = findHosts().filter((host) => !isWired(survey, host));
+  const open = done?.slept || done?.imported ? openProposals(store, settings).length : 0;
+  const own = store.kind === "personal" ? " --personal" : "";
+  const steps: [isDue: boolean, command: string, why: string][] = [
+    [open > 0, `mem sleep review${own}`, `accept or decline ${count(open, "proposal")}`],
+    [unwired.length > 0, "mem install", `wire ${hostNames(unwired)}`],
+    [!done?.slept, `mem sleep run${own}`, "propose memories from your conversations"],
+    [!done?.imported && notesFor(context).length > 0, `mem import${own}`, "propose memories from your notes"],
+    [open === 0, `mem add${own} "<text>"`, "write a memory yourself"],
+    [isNew && store.kind === "project", "git add memories", "then commit, to share the store"],
+  ];
+  return steps.filter(([isDue]) => isDue).map(([, command, why]) => [command, why]);
+}

@@ -23,6 +23,10 @@ describe("what the user says outright", () => {
     ["Remember this: the sandbox API rejects refunds.", "fact", "The sandbox API rejects refunds"],
     ["Remember that this project targets Node 20.", "fact", "This project targets Node 20"],
     ["Can you remember that invoices are immutable?", "fact", "Invoices are immutable"],
+    ["Fix the header, and remember that prices are in cents.", "fact", "Prices are in cents"],
+    ["Fix the header, and from now on write tests first.", "preference", "Write tests first"],
+    ["For migrations, always use a transaction.", "preference", "For migrations, always use a transaction"],
+    ["Use pnpm for installs, never npm.", "preference", "Use pnpm for installs, never npm"],
     ["We moved from npm to pnpm.", "decision", "We moved from npm to pnpm"],
     [
       "We decided to keep sessions in Postgres because Redis lost them.",

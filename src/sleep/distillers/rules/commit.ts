@@ -24,10 +24,16 @@ const REVERT = /^revert(?:ed|s)?\b:? *"?(.+?)"?$/i;
 const FIXES = opening("(?:hot|bug)?fix(?:e[sd])?|prevent|avoid|correct|repair|work ?around|guard|stop|don't|do not");
 const CHOOSES = opening("use|switch|migrate|replace|adopt|pin|drop|prefer|choose|disable|downgrade|require|keep");
 const ALTERNATIVE = anyOf("instead of|rather than|in favou?r of|(?:chose|decided|opted)");
+/** A subject that names what gave way needs no "because": its body is there to say why. */
+const SWAPS = opening("(?:switch|migrate)\\b.* from .+ to|replace .+ with|.+ (?:instead of|rather than)");
+/** Says nothing about what was wrong. */
+const VAGUE = anyOf(
+  "review (?:feedback|comments|findings)|address(?:es)? .*(?:review|feedback|comments)|nits?|misc|various",
+);
 /** A cause told without a "because": what used to go wrong. */
 const WENT_WRONG = anyOf(
   "broke|failed|crashed|hung|leaked|deadlocked|timed out|raced|lost|hid|(?:was|were) (?:\\w+ing|not|never|too)",
-  "(?:did|could)(?: not|n't)|breaks|fails|crashes|hangs|leaks|cannot|(?:is|are) (?:too|deprecated|unmaintained|no longer)",
+  "(?:did|could|was|were)(?: not|n't)|previously|used to|breaks|fails|crashes|hangs|leaks|cannot|(?:is|are) (?:too|deprecated|unmaintained|no longer)",
 );
 
 const WORTH = { revert: 0.7, fix: 0.55, decision: 0.6 };
@@ -57,7 +63,7 @@ function around(reason: Sentence, sentences: Sentence[]): Sentence[] {
 
 function kindOf(subject: string, label: string, sentences: Sentence[]): keyof typeof WORTH | undefined {
   if (label === "revert" || REVERT.test(subject)) return "revert";
-  if (/^(?:docs?|style|tests?)$/.test(label) || SLIP.test(subject)) return undefined;
+  if (/^(?:docs?|style|tests?)$/.test(label) || SLIP.test(subject) || VAGUE.test(subject)) return undefined;
   if (label.endsWith("fix") || FIXES.test(subject)) return "fix";
   const weighs = sentences.some(({ words }) => ALTERNATIVE.test(words) && REASON.test(words));
   return CHOOSES.test(subject) || ALTERNATIVE.test(subject) || weighs ? "decision" : undefined;
@@ -89,8 +95,7 @@ export function lessonInCommit(message: string): CommitLesson | undefined {
   const lesson = { type: kind === "fix" ? kind : "decision", title, worth: WORTH[kind] } as const;
 
   // Whatever somebody adds to git's own words for a revert is its reason.
-  const reason =
-    sentences.find(givesReason) ?? (kind === "revert" || ALTERNATIVE.test(summary) ? sentences[0] : undefined);
+  const reason = sentences.find(givesReason) ?? (kind === "revert" || SWAPS.test(summary) ? sentences[0] : undefined);
   if (!reason) return inlineReason ? { ...lesson, text: asSentence(summary), quote: firstLine.trim() } : undefined;
   const passage = around(reason, sentences);
   const text = passage.map((sentence) => asSentence(sentence.text)).join(" ");

@@ -39,9 +39,8 @@ export function distilByRules(turns: Turn[], from: number): Candidate[] {
     ...saidByUser(exchange),
     ...saidByAgent(exchange, exchanges[at + 1]),
   ]);
-  const fresh = merged(findings.filter(({ points }) => points >= POINTS.supporting)).filter(
-    ({ message, points }) => message.index >= from && points >= POINTS.enough,
-  );
+  const lessons = merged(findings.filter(({ points }) => points >= POINTS.supporting));
+  const fresh = lessons.filter(({ message, points }) => message.index >= from && points >= POINTS.enough);
   const touched = touchedFiles(turns);
   return fresh.map((finding) => candidateOf(finding, touched)).filter(({ title }) => title !== "");
 }

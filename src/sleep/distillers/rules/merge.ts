@@ -57,7 +57,12 @@ function combined({ best, members }: Group): Finding {
   if (isUsers(best)) return { ...best, restated };
   const bonus = others.some(({ message }) => message !== best.message) ? REPEATED : 0;
   const points = Math.min(POINTS.agent, Math.max(best.points, restated[0]?.points ?? 0) + bonus);
-  return { ...best, points, restated, remedy: best.remedy ?? restated.find(({ remedy }) => remedy)?.remedy };
+  return {
+    ...best,
+    points,
+    restated: [...restated, ...(best.restated ?? [])],
+    remedy: best.remedy ?? restated.find(({ remedy }) => remedy)?.remedy,
+  };
 }
 
 /** One finding for each lesson, with the places where it was said again. */

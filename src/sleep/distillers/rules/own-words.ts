@@ -17,10 +17,10 @@ const INDENTED = /(?:^|\n)(?: {4}|\t)[ \t]*$/;
 const ATTRIBUTION = anyOf("(?:says?|said|wrote|writes|reads|states|replied|contains|printed|prints):");
 const HANDS_OVER = anyOf(
   "(?:summari[sz]e|explain|translate|proofread|review|read|look at|mean(?:s|t)? by|what does) (?:this|these|the following)",
-  "here(?:'s| is| are) (?:the|an?|what|their|his|her)|pasted?|copied|forwarded",
+  "here(?:'s| is| are) (?:the|an?|what|their|his|her)|pasted|pasting|copied from|forwarded",
 );
 const OWN_LIST = anyOf(
-  "remember|keep in mind|from now on|going forward|(?:my|our|some|few|ground|house) (?:rules|\\w+s)",
+  "remember|keep in mind|from now on|going forward|(?:^|my |our |some |few |two |three |ground |house )(?:rules|things|conventions|preferences|reminders)",
 );
 const REQUEST = opening("(?:please |also,? )?remember|from now on|going forward");
 

@@ -29,9 +29,11 @@ const FLAGGED = opening(
 const UNNOTICED = anyOf("silently|(?:do|does) nothing|(?:has|have) no effect|(?:is|are) ignored|no-op");
 const LIMIT = anyOf(
   "(?:doesn't|does not|don't|do not|won't|cannot|can't|never)(?! need| change| break| affect| matter| apply)",
-  "(?:is|are)(?: not|n't) (?:available|supported|allowed|included|installed)|(?:has|have|there is|there's|—) no",
+  "(?:is|are)(?: not|n't) (?:available|supported|allowed|included|installed)|(?:has|have|there is|there's) no|(?<=— )no",
   "only (?:\\w+s|if|when|on|in)",
 );
+/** Two things that look alike and are not: "`a` expands includes, but `b` does not". */
+const TELLS_APART = /`x`.{5,150}(?:, but|,? while|,? whereas) (?:\S+ ){0,2}`x`/;
 const REQUIREMENT = anyOf("must|requires?|(?:has|have|needs?) to be|always|^without|unless|by default");
 const DISCOVERY = anyOf(
   "now I (?:understand|see|have the \\w+ picture)|^I see|found|reveal\\w+|confirmed|interesting|key \\w+",
@@ -79,6 +81,7 @@ export function trapsIn(message: Message): Finding[] {
       [2, unnoticed || UNNOTICED.test(after)],
       [1.5, limits],
       [1, contrasts],
+      [1, TELLS_APART.test(words)],
       [1, REQUIREMENT.test(words)],
       [1, DISCOVERY.test(sentences[at - 1]?.words ?? "") || DISCOVERY.test(block.heading) || DISCOVERY.test(words)],
       [0.5, CONSEQUENCE.test(words)],

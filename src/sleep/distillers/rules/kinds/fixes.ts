@@ -1,13 +1,14 @@
 // A cause, together with what put it right.
 import { head } from "../../../../util/text.ts";
-import type { Exchange } from "../conversation.ts";
+import type { Exchange, Message } from "../conversation.ts";
 import { anyOf, total } from "../cues.ts";
-import { errorIn, type Recovery, recoveriesIn } from "../failures.ts";
-import { type Finding, findingOf, POINTS } from "../finding.ts";
+import { type Finding, findingOf, type Passage, POINTS } from "../finding.ts";
+import { type Diagnosis, diagnosesIn, setsScene } from "../fix/diagnosis.ts";
+import { echoesOf } from "../fix/echoes.ts";
+import { errorIn, type Recovery, recoveriesIn } from "../fix/failures.ts";
+import { actionOf, intendedRemedy, namesRemedy, remedyFor, remedyIn } from "../fix/remedy.ts";
+import { retractionsIn } from "../fix/retraction.ts";
 import { explains, standsAlone, withoutFiller } from "../statement.ts";
-import { type Diagnosis, diagnosesIn, setsScene } from "./diagnosis.ts";
-import { actionOf, namesRemedy, remedyFor, remedyIn } from "./remedy.ts";
-import { retractionsIn } from "./retraction.ts";
 
 const TROUBLE = anyOf(
   "bugs?|errors?|fail\\w*|broken?|breaks?|crash\\w*|hangs?|flaky|wrong|regression|slow|stuck|lost|missing|fix|debug|why",
@@ -19,8 +20,8 @@ const REPAIR = anyOf(
 );
 
 /** The most that the circumstances of a diagnosis can add to its own points. */
-const CIRCUMSTANCES = 2.5;
-/** How many replies after a diagnosis its remedy can come. */
+const MOST_SUPPORT = 2.5;
+/** How many replies after a diagnosis its remedy can come, other than in the summary. */
 const REMEDY_WITHIN = 6;
 const MAX_PROMPT = 2000;
 const MAX_RECOVERIES = 20;
@@ -48,63 +49,82 @@ function repairsIn({ replies, calls }: Exchange): Finding[] {
   });
 }
 
-/** The exchange's diagnoses, with their remedies, weighed by what happened around them. */
-function diagnosedIn({ prompt, replies, calls }: Exchange, recoveries: Recovery[]): Diagnosis[] {
-  const reported = head(prompt?.turn.text ?? "", MAX_PROMPT);
-  const [isTrouble, reportedError] = [TROUBLE.test(reported), errorIn(reported)];
-  const lastEdit = calls.findLast(({ edits }) => edits)?.index ?? -1;
-  return replies.flatMap((message, at) =>
-    diagnosesIn(message)
-      .filter(({ points }) => points + CIRCUMSTANCES >= POINTS.supporting)
-      .map((diagnosis) => {
-        const remedy = remedyFor(diagnosis, diagnosis.at, replies.slice(at + 1, at + 1 + REMEDY_WITHIN));
-        const isSummary = at === replies.length - 1;
-        const recovery = recoveries.findLast(
-          ({ failedAt, passedAt }) => failedAt < message.index && (isSummary || message.index < passedAt),
-        );
-        const circumstances = total([
-          [1, isTrouble || recovery !== undefined],
-          [1, remedy !== undefined],
-          [0.5, isSummary || message.index < lastEdit],
-        ]);
-        const error = recovery?.error ?? reportedError;
-        const claim = remedy && setsScene(diagnosis.claim) ? actionOf(remedy) : diagnosis.claim;
-        return {
-          ...diagnosis,
-          claim,
-          points: diagnosis.points + circumstances,
-          remedy,
-          error,
-          edited: recovery?.edited,
-        };
-      }),
-  );
+/** What happened around a diagnosis. */
+interface Circumstances {
+  /** The user reported trouble, maybe with an error. */
+  isTrouble: boolean;
+  reportedError?: string;
+  /** The command that was failing at the time. */
+  recovery?: Recovery;
+  isSummary: boolean;
+  /** Files were changed afterwards. */
+  isActedOn: boolean;
+  /** The replies that may hold the remedy. */
+  later: Message[];
 }
 
-/** Of the diagnoses that were made on the way to the last one, keeps those that were borne out. */
-function outlasting(diagnosed: Diagnosis[], last: Diagnosis, recoveries: Recovery[]): Finding[] {
-  return diagnosed.flatMap((diagnosis) => {
-    const [said, ended] = [diagnosis.message.index, last.message.index];
-    const failedAgain = recoveries.some(
-      ({ failedAt, lastFailedAt }) => failedAt < said && said < lastFailedAt && lastFailedAt < ended,
+function weighed(diagnosis: Diagnosis, around: Circumstances): Diagnosis {
+  const { recovery, isActedOn } = around;
+  const remedy = remedyFor(diagnosis, around.later) ?? (isActedOn ? intendedRemedy(diagnosis) : undefined);
+  const support = total([
+    [1, around.isTrouble || recovery !== undefined],
+    [1, remedy !== undefined],
+    [0.5, around.isSummary || isActedOn],
+  ]);
+  return {
+    ...diagnosis,
+    claim: remedy && setsScene(diagnosis.claim) ? actionOf(remedy) : diagnosis.claim,
+    points: diagnosis.points + support,
+    remedy,
+    error: recovery?.error ?? around.reportedError,
+    edited: recovery?.edited,
+  };
+}
+
+function diagnosedIn({ prompt, replies, calls }: Exchange, recoveries: Recovery[]): Diagnosis[] {
+  const reported = head(prompt?.turn.text ?? "", MAX_PROMPT);
+  const trouble = { isTrouble: TROUBLE.test(reported), reportedError: errorIn(reported) };
+  const lastEdit = calls.findLast(({ edits }) => edits)?.index ?? -1;
+  return replies.flatMap((message, at) => {
+    const { index } = message;
+    const isSummary = at === replies.length - 1;
+    const recovery = recoveries.findLast(
+      ({ failedAt, passedAt }) => failedAt < index && (isSummary || index < passedAt),
     );
-    if (failedAgain) return [];
-    const worked = recoveries.some(({ passedAt }) => said < passedAt && passedAt < ended);
-    // It may be an earlier wording of the root cause, so it stays as support.
-    return last.isRootCause && said < ended && !worked
-      ? { ...diagnosis, points: Math.min(diagnosis.points, POINTS.supporting) }
-      : diagnosis;
+    const later = isSummary ? [] : [...replies.slice(at + 1, at + 1 + REMEDY_WITHIN), ...replies.slice(-1)];
+    const around = { ...trouble, recovery, isSummary, isActedOn: index < lastEdit, later };
+    const promising = diagnosesIn(message).filter(({ points }) => points + MOST_SUPPORT >= POINTS.supporting);
+    return promising.map((diagnosis) => weighed(diagnosis, around));
   });
+}
+
+/** The failing command failed again after it was said, and the agent then came to the `last` diagnosis. */
+const isRefuted = ({ message: { index } }: Passage, last: Diagnosis, recoveries: Recovery[]): boolean =>
+  recoveries.some(
+    ({ failedAt, lastFailedAt }) => failedAt < index && index < lastFailedAt && lastFailedAt < last.message.index,
+  );
+
+/** A step on the way to the root cause is not proposed, but it stays as support: it may be an earlier wording. */
+function onTheWayTo(last: Diagnosis, diagnosis: Diagnosis, recoveries: Recovery[]): Diagnosis {
+  const [said, ended] = [diagnosis.message.index, last.message.index];
+  const worked = recoveries.some(({ passedAt }) => said < passedAt && passedAt < ended);
+  const isStep = last.isRootCause && said < ended && !worked;
+  return isStep ? { ...diagnosis, points: Math.min(diagnosis.points, POINTS.supporting) } : diagnosis;
 }
 
 export function fixesIn(exchange: Exchange, next: Exchange | undefined): Finding[] {
   const recoveries = recoveriesIn(exchange).slice(-MAX_RECOVERIES);
   const diagnosed = diagnosedIn(exchange, recoveries);
   const last = diagnosed.findLast(({ points }) => points >= POINTS.enough);
-  const findings = last
-    ? outlasting(diagnosed, last, recoveries)
+  const findings: Finding[] = last
+    ? diagnosed.map((diagnosis) => onTheWayTo(last, diagnosis, recoveries))
     : [...diagnosed, ...pairedWith(recoveries.at(-1), exchange), ...repairsIn(exchange)];
   if (findings.length === 0) return [];
+
   const isRetracted = retractionsIn(exchange, next);
-  return findings.filter(({ message, sentences }) => !isRetracted(message.index, sentences[0]?.start ?? 0));
+  const isWrong = (passage: Passage): boolean =>
+    isRetracted(passage) || (last !== undefined && isRefuted(passage, last, recoveries));
+  const withEchoes = (finding: Finding): Finding =>
+    finding.points < POINTS.enough ? finding : { ...finding, restated: echoesOf(finding, exchange.replies, isWrong) };
+  return findings.filter((finding) => !isWrong(finding)).map(withEchoes);
 }

@@ -12,7 +12,7 @@ const REMEMBER = opening(
   "(?:note )?for (?:future reference|the future|the record|next time)(?=[,:])",
 );
 const REMEMBER_THE_LAST = /^(?:please )?(?:remember (?:this|that)|keep (?:this|that) in mind)\b[\w ,]{0,25}[.!]*$/i;
-/** "Remember when we...", "remember the bug from earlier": a reminder of the past, not a request. */
+/** "Remember when we...": a reminder of the past, not a request. */
 const REMINISCES = opening("when we|how|what|why|where|me");
 /** "Remember to commit when you're done" is about the work at hand. */
 const AT_THE_END = anyOf("(?:when|once|after) you(?:'re| are)? (?:done|finish\\w*)|afterwards|at the end(?! of)");
@@ -21,14 +21,19 @@ const FROM_NOW_ON =
 
 /** "Never mind", "Always fails on CI" and "Never seen this" are not orders: an order goes on with a bare verb. */
 const NOT_A_VERB =
-  "mind|again|the|an?|been|seen|heard|had|got|thought|knew|saw|said|done|good|nice|happy|\\w+[^e]ed|\\w+[^su]s|\\w{3,}ing";
+  "mind|again|the|an?|been|seen|heard|had|got|thought|knew|saw|said|done|good|nice|happy|(?!embed)\\w+[^e]ed|\\w+[^su]s|\\w{3,}ing";
+const SCOPE = "(?:for|in|on|with|when|before|after|if you) [^,]{3,60},";
+const INSISTS = "(?:make sure|be sure|I want you|you need|you have) (?:to|you)|(?:we|you)(?: should| must)?";
 const ORDER = new RegExp(
-  `^(?:(?:make sure|be sure|I want you|you need|you have) (?:to |you )|(?:we|you) (?:should |must )?)?` +
-    `(?:always|never|(?:don't|do not) ever),? (?:(?=embed)|(?!(?:${NOT_A_VERB})\\b))\\w`,
+  `^(?:${SCOPE} )?(?:(?:${INSISTS}) )?(?:always|never|(?:don't|do not) ever),? (?!(?:${NOT_A_VERB})\\b)\\w`,
   "i",
 );
+/** "Fix the header, and remember that ...": the request starts in mid-sentence. */
+const OTHER_BUSINESS =
+  /^.{1,200}?(?:,? (?:and|but)|;| [—–-]) (?=(?:also |please )*(?:remember(?: that|:|,)|from now on,? \w))/i;
 const STANDING_WISH = opening(
   "(?:I|we) (?:really |generally |usually |strongly |always )?prefer|prefer",
+  "use [^,]{2,60}(?:, | and )never",
   "(?:we|I) never want|we (?:don't|do not) (?:want|allow)(?! to)",
   "(?:our|the team's|the) (?:convention|rule|policy)(?: here)? is",
   "(?:whenever|every time|each time|any ?time) you \\w+",
@@ -51,15 +56,17 @@ interface Request {
   points: number;
 }
 
+const preference = (statement: string, points: number): Request => ({ statement, type: "preference", points });
+
 function remembered(statement: string, asked: string): Request | undefined {
-  if (REMINISCES.test(statement) || (AT_THE_END.test(statement) && !/always|never/i.test(asked + statement)))
-    return undefined;
+  const isOneOff = AT_THE_END.test(statement) && !/always|never/i.test(asked + statement);
+  if (isOneOff || REMINISCES.test(statement)) return undefined;
   const isWish = / to $/.test(asked) || IMPERATIVE.test(statement) || WISHES.test(statement);
   return { statement, type: isWish ? "preference" : "fact", points: POINTS.requested };
 }
 
 function requestIn(sentence: Sentence, next?: Sentence): Request | undefined {
-  const text = withoutFiller(sentence.text);
+  const text = withoutFiller(sentence.text.replace(OTHER_BUSINESS, ""));
   const words = blanked(text);
   const asked = REMEMBER.exec(text)?.[0];
   if (isQuestion(sentence) && !/^(?:can|could|will) you/i.test(asked ?? "")) return undefined;
@@ -71,17 +78,11 @@ function requestIn(sentence: Sentence, next?: Sentence): Request | undefined {
   const standing = FROM_NOW_ON.exec(words);
   // In the middle of a sentence, "going forward" is as often a figure of speech.
   const isRule = standing && (standing.index === 0 || IMPERATIVE.test(words) || /^we\b|from now on/i.test(words));
-  if (isRule || heading.replace(FROM_NOW_ON, "!") === "!") {
-    return {
-      statement: withoutFiller(text.replace(FROM_NOW_ON, "").trim()),
-      type: "preference",
-      points: POINTS.requested,
-    };
+  if (isRule || FROM_NOW_ON.exec(heading)?.[0] === heading) {
+    return preference(withoutFiller(text.replace(FROM_NOW_ON, "").trim()), POINTS.requested);
   }
-  if (ORDER.test(words)) return { statement: text, type: "preference", points: POINTS.ordered };
-  if (STANDING_WISH.test(words) && !HEDGE.test(words))
-    return { statement: text, type: "preference", points: POINTS.stated };
-  return undefined;
+  if (ORDER.test(words)) return preference(text, POINTS.ordered);
+  return STANDING_WISH.test(words) && !HEDGE.test(words) ? preference(text, POINTS.stated) : undefined;
 }
 
 /** The user stops the agent, and says what to use. */
@@ -90,7 +91,7 @@ function correctionIn(sentence: Sentence, { turn }: Message): Request | undefine
     (turn.role === "user" && turn.via === "rejection") || /^(?:no|nope)[,.!]/i.test(turn.text.trimStart());
   const statement = withoutFiller(sentence.text);
   if (!objects || isQuestion(sentence) || !USE_INSTEAD.test(blanked(statement))) return undefined;
-  return { statement, type: "preference", points: POINTS.stated };
+  return preference(statement, POINTS.stated);
 }
 
 /** "Never mock the database. It hid a broken migration." */

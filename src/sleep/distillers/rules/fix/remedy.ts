@@ -4,7 +4,8 @@ import type { Message } from "../conversation.ts";
 import { anyOf, HEDGE, opening } from "../cues.ts";
 import type { Passage } from "../finding.ts";
 import type { Sentence } from "../sentences.ts";
-import { explains, withList, withoutFiller } from "../statement.ts";
+import { explains, standsAlone, withList, withoutFiller } from "../statement.ts";
+import type { Diagnosis } from "./diagnosis.ts";
 
 const NAMES_REMEDY = anyOf(
   "^(?:the )?(?:\\w+ )?(?:fix|solution|workaround)(?: (?:is|was)(?= to | \\w+ing | an? | just | `|:)|(?=:))",
@@ -14,9 +15,12 @@ const NAMES_REMEDY = anyOf(
 const REMEDY_HEADING = /^\W*(?:the )?(?:fix|solution)\b.{0,15}$/i;
 const REPORTS_CHANGE = opening(
   "(?:I(?:'ve| have)? )?(?:changed|switched|replaced|moved|added|removed|pinned|set|wrapped|raised|increased|updated)",
-  "(?:\\S+ ){1,4}now \\w+s",
+  "(?:\\S+ ){1,4}now \\w+s|(?:[^,]{1,60}, )?we now \\w+",
 );
 const HOUSEKEEPING = anyOf("tests?|coverage|PR|commit|branch");
+const INTENDS = opening(
+  "(?:I|we) (?:need|have) to(?! (?:check|look|see|verify|find|understand|investigate|read|fix|debug))",
+);
 const AUTHOR = /^I(?:'ve| have)? (?:also )?/;
 
 /** How many sentences of a message are searched for a remedy. */
@@ -36,7 +40,7 @@ export function remedyIn(message: Message, from: number, test: (sentence: Senten
 }
 
 /** What the agent calls the fix or, failing that, a change that it reports to what the diagnosis is about. */
-export function remedyFor({ message, sentences, prose }: Passage, at: number, later: Message[]): Passage | undefined {
+export function remedyFor({ message, sentences, prose, at }: Diagnosis, later: Message[]): Passage | undefined {
   const blamed = new Set(tellingTerms(prose.join(" ")));
   const reportsChange = ({ words, text }: Sentence): boolean =>
     REPORTS_CHANGE.test(withoutFiller(words)) &&
@@ -48,6 +52,14 @@ export function remedyFor({ message, sentences, prose }: Passage, at: number, la
     if (remedy) return remedy;
   }
   return undefined;
+}
+
+/** "I need to add a lock." right after a diagnosis. It counts only where the agent then changed something. */
+export function intendedRemedy({ message, sentences, at }: Diagnosis): Passage | undefined {
+  const next = message.sentences[at + sentences.length];
+  const action = next?.text.replace(INTENDS, "") ?? "";
+  if (!next || action === next.text || action.endsWith(":") || !standsAlone(action, 5)) return undefined;
+  return { message, sentences: [next], prose: [`The fix: ${action}`] };
 }
 
 /** A remedy without the words that call it one. */

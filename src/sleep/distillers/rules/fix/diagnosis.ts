@@ -1,9 +1,10 @@
 // A sentence in which the agent says why something went wrong.
 import type { Message } from "../conversation.ts";
-import { anyOf, CONSEQUENCE, CONTRAST, HEDGE, NAMES_CODE, opening, SLIP, total } from "../cues.ts";
+import { anyOf, CONSEQUENCE, CONTRAST, HEDGE, NAMES_CODE, SLIP, total } from "../cues.ts";
 import type { Finding } from "../finding.ts";
 import { blanked, type Sentence } from "../sentences.ts";
 import { dangles, explains, neighbour, standsAlone, withList, withoutFiller, wordCount } from "../statement.ts";
+import { ACQUITS, ANNOUNCEMENT, BLAMES, LEAD_IN, MISBEHAVES, NAMES_CAUSE, ROOT_CAUSE, USED_TO } from "./fault-cues.ts";
 import { namesRemedy } from "./remedy.ts";
 
 export interface Diagnosis extends Finding {
@@ -13,49 +14,8 @@ export interface Diagnosis extends Finding {
   isRootCause: boolean;
 }
 
-const FAULT = "(?:cause|issue|problem|bug|culprit|reason|failure|regression|weakness|flaw|mistake|error)";
-const QUALIFIED_FAULT = `(?:(?:real|actual|root|core|underlying|main|true|exact|concrete|key) ){0,2}${FAULT}`;
-/** A colon, or a dash that does not open an aside. */
-const THEN = "(?=:| [—–-] (?!.* — (?:is|was) ))";
-
-/** "The root cause is that ...", "Found the bug: ...". A whole statement follows. */
-const LEAD_IN = opening(
-  `(?:the )?${QUALIFIED_FAULT}(?: here| found| identified| confirmed)?(?: (?:is|was)(?: clear| simple)?)?${THEN}`,
-  `(?:the )?${QUALIFIED_FAULT}(?: here)? (?:is|was|turned out to be) (?:that|because)`,
-  `(?:now )?(?:I(?:'ve| have| can)? )?(?:found|see|identified|spotted) (?:it|(?:the|an?) ${QUALIFIED_FAULT})(?: now)?${THEN}`,
-  `(?:this|that)(?: is| was|'s) (?:an?|the) ${QUALIFIED_FAULT}${THEN}|(?:it )?turn(?:s|ed) out(?: that)?`,
-  `(?:the|this|that)(?: \\w+)? (?:reveals?|shows?|confirms?|explains?) the ${QUALIFIED_FAULT}${THEN}`,
-  "(?:this|that|it)(?: happens| happened| fails| failed| broke| is| was|'s)(?: \\w+ing)? because",
-);
-/** "The cause of the timeouts was a stale lock." The prose needs these words; the title does not. */
-const NAMES_CAUSE = opening(
-  `(?:the )?${QUALIFIED_FAULT}(?: (?:of|for|with|behind) [^,:]{3,70}?)? (?:is|was|turned out to be)` +
-    "(?! (?:real|clear|here|very|fixed|gone|now|\\S+ than)\\b)(?: that| because| caused by)?",
-);
-/** "Found it!", "Yes, that was a bug.", a heading "Root cause". The diagnosis is the next sentence. */
-const ANNOUNCEMENT = anyOf(
-  `(?:found|see|identified|spotted|understand|here's|here is) (?:it|(?:the|an?) ${QUALIFIED_FAULT})`,
-  `(?:is|was|were|that's) (?:an?|the) ${QUALIFIED_FAULT}|root cause|${FAULT} is (?:now )?clear|what(?:'s| is| was) (?:happening|going on|wrong)`,
-  `what (?:happened|went wrong)|why it (?:failed|broke|happen\\w+)|^\\W*(?:the )?(?:${FAULT}|diagnosis)(?=\\W*$| found)`,
-);
-const ROOT_CAUSE = anyOf(`root cause|(?:real|actual|underlying) ${FAULT}|culprit`);
-const BLAMES = anyOf(
-  "(?:fail\\w*|broke\\w*|breaks?|crash\\w*|hangs?|hung|flak\\w+|tim\\w+ out|errors?|happen\\w+)\\b.{0,80} (?:because|due to)",
-  "caused by|(?:comes?|came|stems?) from(?= .{0,80}\\b(?:not|never|missing)\\b)",
-  `^the (?:\\S+ ){1,2}${FAULT} (?:is|was)(?! real| clear)`,
-);
-const MISBEHAVES = anyOf(
-  "never|not|\\w+n't|cannot|no|missing|without|only|stale|wrong|incorrect\\w*|silently|twice|too \\w+|empty|race|leak\\w*",
-  "(?:skipp|ignor|dropp|overwrit|swallow|clobber|los|truncat|exceed|block|reus|reject)(?:e?s|ed|ing|ten|t)",
-);
-const USED_TO = anyOf(
-  "(?:was|were)(?:n't| not| never| still| only| always)? (?:being \\w+|\\w+ing)|previously|used to",
-);
 const NOT_WHAT_HAPPENED = anyOf("would|will|should|now|you|your");
 const PROGRESS_REPORT = anyOf("I|I've|you|fixed|pushed|pass(?:es)?|green");
-const ACQUITS = anyOf(
-  `(?:not|n't) (?:an?|the) ${QUALIFIED_FAULT}|no ${FAULT}s?|${FAULT} (?:is|was)(?: not|n't| now| fixed| gone| resolved)`,
-);
 
 /** Words before a colon or a dash that only name what the rest explains. */
 const LABEL = /^(?:[^\s`:—–]+ ){0,3}[^\s`:—–]+(?::| [—–-]) (?=(?:\S+ ){6})/;
@@ -68,10 +28,10 @@ const announces = (words: string): boolean =>
   wordCount(words) <= 14 && ANNOUNCEMENT.test(words) && !ACQUITS.test(words);
 
 /** What introduces the sentence as a diagnosis: the heading right above it, or the sentence before. */
-function announcerOf(sentence: Sentence, before: Sentence | undefined): string | undefined {
+function announcerOf(sentence: Sentence, before: Sentence | undefined): string {
   const { block, start } = sentence;
   if (block.first && start === block.start && announces(block.heading)) return block.heading;
-  return before && announces(before.words) ? before.words : undefined;
+  return before && announces(before.words) ? before.words : "";
 }
 
 /** Up to two sentences that go on with the explanation in the same paragraph. */
@@ -104,6 +64,33 @@ function claimOf(prose: string[]): string {
   );
 }
 
+/** What marks a sentence as a diagnosis, apart from what it says. */
+interface Framing {
+  announcer: string;
+  blames: boolean;
+  isExplaining: boolean;
+}
+
+function pointsFor(sentence: string, passage: string, { announcer, blames, isExplaining }: Framing): number {
+  const isAnnounced = announcer !== "";
+  const isRootCause = ROOT_CAUSE.test(announcer);
+  const isArgued = isAnnounced && (CONSEQUENCE.test(sentence) || CONTRAST.test(sentence));
+  const namesFault = isRootCause || isArgued || MISBEHAVES.test(passage) || USED_TO.test(sentence);
+  return total([
+    [2.5, isAnnounced || blames],
+    [1, !isAnnounced && !blames && isExplaining],
+    [2, isRootCause],
+    [1, MISBEHAVES.test(passage)],
+    [1, CONSEQUENCE.test(passage)],
+    [1, USED_TO.test(sentence)],
+    [0.5, CONTRAST.test(passage)],
+    [0.5, NAMES_CODE.test(passage)],
+    [-1, !isAnnounced && NOT_WHAT_HAPPENED.test(sentence)],
+    [-1.5, !namesFault],
+    [-3, SLIP.test(sentence)],
+  ]);
+}
+
 function diagnosisAt(message: Message, sentence: Sentence, at: number, isExplaining: boolean): Diagnosis | undefined {
   const { sentences } = message;
   const text = withoutFiller(sentence.text);
@@ -123,34 +110,16 @@ function diagnosisAt(message: Message, sentence: Sentence, at: number, isExplain
 
   const sequel = sequelOf(sentences, at);
   const prose = [...context.map(() => opener), statement, ...sequel.map((other) => other.text)];
-  const [words, passage] = [blanked(statement), blanked(prose.join(" "))];
-  const isRootCause = ROOT_CAUSE.test(announcer ?? "");
-  const points = total([
-    [2.5, !!announcer || blames],
-    [2, isRootCause],
-    [1, !announcer && !blames && isExplaining],
-    [1, MISBEHAVES.test(passage)],
-    [1, CONSEQUENCE.test(passage)],
-    [0.5, CONTRAST.test(passage)],
-    [1, USED_TO.test(words)],
-    [0.5, NAMES_CODE.test(passage)],
-    [-3, SLIP.test(words)],
-    [-1, !announcer && NOT_WHAT_HAPPENED.test(words)],
-    [
-      -1.5,
-      !isRootCause && !MISBEHAVES.test(passage) && !USED_TO.test(words) && !(announcer && CONSEQUENCE.test(words)),
-    ],
-  ]);
-  const used = [...context, ...whole.sentences, ...sequel];
+  const framing = { announcer, blames, isExplaining };
   return {
     type: "fix",
     claim: claimOf(prose),
     prose,
-    points,
+    points: pointsFor(blanked(statement), blanked(prose.join(" ")), framing),
     message,
-    sentences: used,
+    sentences: [...context, ...whole.sentences, ...sequel],
     at: at - context.length,
-    isRootCause,
+    isRootCause: ROOT_CAUSE.test(announcer),
   };
 }
 

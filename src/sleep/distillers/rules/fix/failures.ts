@@ -1,5 +1,5 @@
-import { clip, oneLine } from "../../../util/text.ts";
-import type { Exchange } from "./conversation.ts";
+import { clip, oneLine } from "../../../../util/text.ts";
+import type { Exchange } from "../conversation.ts";
 
 /** A command that failed, and that passed later in the same exchange. */
 export interface Recovery {

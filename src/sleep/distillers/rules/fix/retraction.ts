@@ -1,6 +1,7 @@
 // A diagnosis that turned out wrong is worse than none.
 import type { Exchange, Message } from "../conversation.ts";
 import { anyOf } from "../cues.ts";
+import type { Passage } from "../finding.ts";
 
 /** Points at an earlier diagnosis even from the next exchange. */
 const DISOWNS = anyOf(
@@ -34,12 +35,11 @@ function lastIn(messages: Message[], patterns: RegExp[]): Moment | undefined {
   return undefined;
 }
 
-/** A test of whether what the agent said at some place in the exchange was taken back, by itself or by the user. */
-export function retractionsIn(
-  exchange: Exchange,
-  next: Exchange | undefined,
-): (turn: number, offset: number) => boolean {
+/** A test of whether something that the agent said in the exchange was taken back, by itself or by the user. */
+export function retractionsIn(exchange: Exchange, next: Exchange | undefined): (passage: Passage) => boolean {
   const messages = [...exchange.replies, ...(next?.prompt ? [next.prompt] : [])];
   const last = lastIn(next?.replies ?? [], [DISOWNS]) ?? lastIn(messages, [DISOWNS, TAKES_BACK, DID_NOT_HELP]);
-  return (turn, offset) => last !== undefined && (turn < last.turn || (turn === last.turn && offset < last.offset));
+  if (!last) return () => false;
+  return ({ message: { index }, sentences }) =>
+    index < last.turn || (index === last.turn && (sentences[0]?.start ?? 0) < last.offset);
 }

@@ -1,4 +1,5 @@
 // Secrets that only the words around them give away. Every search is bounded, so time grows in line with the text.
+import { allMatches } from "./matches.ts";
 
 export interface Secret {
   kind: string;
@@ -85,7 +86,7 @@ function readValue(text: string, at: number, name: string): { index: number; val
 }
 
 function* assignedSecrets(text: string): Generator<Secret> {
-  for (const match of text.matchAll(LABEL)) {
+  for (const match of allMatches(text, LABEL)) {
     const sign = match[1] ?? "";
     const after = match.index + match[0].length;
     const start = /[\w-]*$/.exec(text.slice(Math.max(0, match.index - 40), match.index))?.[0] ?? "";
@@ -100,7 +101,7 @@ function* assignedSecrets(text: string): Generator<Secret> {
 
 export function* labelledSecrets(text: string): Generator<Secret> {
   for (const [kind, pattern] of CONTEXTS) {
-    for (const { 0: whole, 1: value = "", index } of text.matchAll(pattern)) {
+    for (const { 0: whole, 1: value = "", index } of allMatches(text, pattern)) {
       const start = value.slice(0, 200);
       if (/^[<[{$%*]/.test(start) && PLACEHOLDER.test(start)) continue;
       if (kind === "authorization" && NAMES_A_SECRET.test(start)) continue;

@@ -1,3 +1,4 @@
+import { allMatches } from "./matches.ts";
 import { labelledSecrets, type Secret } from "./secret-labels.ts";
 import { TOKEN_SHAPES } from "./secret-tokens.ts";
 
@@ -5,8 +6,9 @@ const KINDS = Object.keys(TOKEN_SHAPES);
 const SHAPES = Object.values(TOKEN_SHAPES).map(({ source }) => `(${source})`);
 /** A token starts a word, or follows an escape such as the `\n` of raw JSON or the `%3D` of a URL. */
 const TOKEN = new RegExp(String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))(?:${SHAPES.join("|")})`, "g");
-/** Every token has such a run. Most prose has none, and a hook then never compiles the large pattern. */
-const LONG_RUN = /[\w-]{16}|hooks\.slack/;
+/** Every token is inside such a word. Most prose has none, and a hook then never compiles the large pattern. */
+const LONG_WORD = /(?<![!-~])[!-~]{20,}/g;
+const LONG_RUN = /[\w-]{16}|hooks\.slack|eyJ/;
 
 const KEY_EDGE = /-----(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 /** One line of a key's body, after a real or escaped line break and any line number, quote or diff mark. */
@@ -32,7 +34,7 @@ function startOfBody(text: string, floor: number, end: number): number {
 
 /** Whole keys, and keys that were cut off at either end. A header with no body is only code that mentions one. */
 function* privateKeys(text: string): Generator<Secret> {
-  const edges = [...text.matchAll(KEY_EDGE)];
+  const edges = allMatches(text, KEY_EDGE);
   let done = 0;
   for (const [i, { 0: edge, 1: side, index }] of edges.entries()) {
     if (index < done) continue;
@@ -46,10 +48,12 @@ function* privateKeys(text: string): Generator<Secret> {
 }
 
 function* tokens(text: string): Generator<Secret> {
-  if (!LONG_RUN.test(text)) return;
-  for (const match of text.matchAll(TOKEN)) {
-    const kind = KINDS.find((_, i) => match[i + 1] !== undefined) ?? "token";
-    yield { kind, index: match.index, length: match[0].length };
+  for (const { 0: word, index } of allMatches(text, LONG_WORD)) {
+    if (!LONG_RUN.test(word)) continue;
+    for (const match of allMatches(word, TOKEN)) {
+      const kind = KINDS.find((_, i) => match[i + 1] !== undefined) ?? "token";
+      yield { kind, index: index + match.index, length: match[0].length };
+    }
   }
 }
 

@@ -1,3 +1,5 @@
+import { allMatches } from "./matches.ts";
+
 /**
  * Makes a function that removes the blocks of the named tags, nested or not. A block that never closes runs to the
  * end of the text where `unclosed` says so; otherwise its tag was only mentioned.
@@ -5,10 +7,11 @@
 export function blockRemover(names: string[], unclosed: "always" | "at-line-start"): (text: string) => string {
   const tags = new RegExp(`<(/?)(${names.join("|")})(?: [^<>\\n]{0,500})?>`, "gi");
   return (text) => {
+    const found = text.includes("<") ? allMatches(text, tags) : [];
+    if (found.length === 0) return text;
     let kept = "";
     let from = 0;
     let open: { name: string; index: number; depth: number } | undefined;
-    const found = [...text.matchAll(tags)];
     const lastClose = new Map(found.filter((tag) => tag[1]).map((tag) => [tag[2]?.toLowerCase(), tag.index]));
     for (const { 0: tag, 1: slash, 2: written = "", index } of found) {
       const name = written.toLowerCase();

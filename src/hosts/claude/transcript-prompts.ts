@@ -20,12 +20,13 @@ const removeHostBlocks = blockRemover(
   "at-line-start",
 );
 
+const PLAN_OPENING = "Implement the following plan:";
 const HOST_OPENINGS = [
   "[Request interrupted by user",
   "[Image: ",
   "Tool loaded.",
   "This session is being continued from",
-  "Implement the following plan:",
+  PLAN_OPENING,
   "Operation stopped by hook:",
   "Stop hook feedback:",
   "Caveat: The messages below were generated",
@@ -43,6 +44,12 @@ export function typedText(block: string): string {
   // A single word after a slash command is an option or a path.
   const words = insideTag("command-args", text)?.trim() ?? "";
   return /\s/.test(words) ? words : "";
+}
+
+/** The agent's own plan, which opens a fresh session as a prompt once the person approves it. */
+export function approvedPlan(text: string): string | undefined {
+  if (!text.startsWith(PLAN_OPENING)) return undefined;
+  return text.slice(PLAN_OPENING.length).split("If you need specific details from before exiting plan mode", 1)[0];
 }
 
 const MAX_QUEUED = 20;

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { RawTurn, TranscriptFormat } from "../../trace/format.ts";
 import { answersIn, closeCall, describeCall, type OpenCalls, openCall, textOf } from "../../trace/tool-call.ts";
 import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json.ts";
-import { enqueue, flush, isNew, type Queue, typedText } from "./transcript-prompts.ts";
+import { approvedPlan, enqueue, flush, isNew, type Queue, typedText } from "./transcript-prompts.ts";
 
 interface State {
   calls: OpenCalls;
@@ -54,9 +54,11 @@ function promptTurns(content: unknown, state: State): RawTurn[] {
 
 function userTurns(row: JsonObject, state: State): RawTurn[] {
   const { content } = asObject(row.message);
+  const plan = asString(row.planContent) ?? approvedPlan(textOf(content));
+  if (plan) return [{ role: "assistant", text: plan }];
   const results = blocksOf(content).filter((block) => block.type === "tool_result");
   const origin = asObject(row.origin).kind ?? "human";
-  const isHosts = row.isMeta || row.isCompactSummary || row.isVisibleInTranscriptOnly || row.planContent;
+  const isHosts = row.isMeta || row.isCompactSummary || row.isVisibleInTranscriptOnly;
   const prompts = isHosts || origin !== "human" ? [] : promptTurns(content, state);
   return [...results.flatMap((block) => resultTurns(block, state)), ...prompts];
 }

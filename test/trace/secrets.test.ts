@@ -1,0 +1,162 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { redact } from "../../src/trace/redact.ts";
+import { TOKEN_SHAPES } from "../../src/trace/secret-tokens.ts";
+import { findSecrets, maskSecrets } from "../../src/trace/secrets.ts";
+
+const fill = (alphabet) => (n) => alphabet.repeat(Math.ceil(n / alphabet.length)).slice(0, n);
+const mixed = fill("q7Zk2Lm9Xw4Rb8Nc3Vt6");
+const hex = fill("9f3a7c1e5b2d8046");
+const upper = fill("Q7ZK2LM5XW4RB6NC");
+
+const TOKENS = {
+  "anthropic-key": `sk-ant-oat01-${mixed(80)}`,
+  "openrouter-key": `sk-or-v1-${hex(64)}`,
+  "openai-key": `sk-proj-${mixed(60)}`,
+  "github-token": `ghp_${mixed(36)}`,
+  "gitlab-token": `glpat-${mixed(20)}`,
+  "aws-key-id": `AKIA${upper(16)}`,
+  "google-key": `AIza${mixed(35)}`,
+  "google-oauth": `GOCSPX-${mixed(28)}`,
+  "stripe-key": `sk_live_${mixed(24)}`,
+  "slack-token": `xoxb-1234567890-${mixed(24)}`,
+  "slack-webhook": `hooks.slack.com/services/T${upper(8)}/B${upper(8)}/${mixed(24)}`,
+  "discord-webhook": `discord.com/api/webhooks/123456789012/${mixed(60)}`,
+  "discord-token": `M${mixed(23)}.${mixed(6)}.${mixed(27)}`,
+  "telegram-token": `123456789:AA${mixed(33)}`,
+  jwt: `eyJ${mixed(20)}.eyJ${mixed(40)}.${mixed(43)}`,
+  "npm-token": `npm_${mixed(36)}`,
+  "pypi-token": `pypi-Ag${mixed(70)}`,
+  "rubygems-key": `rubygems_${hex(48)}`,
+  "docker-token": `dckr_pat_${mixed(27)}`,
+  "huggingface-token": `hf_${mixed(34)}`,
+  "groq-key": `gsk_${mixed(52)}`,
+  "xai-key": `xai-${mixed(80)}`,
+  "perplexity-key": `pplx-${mixed(48)}`,
+  "replicate-token": `r8_${mixed(37)}`,
+  "sendgrid-key": `SG.${mixed(22)}.${mixed(43)}`,
+  "twilio-key": `SK${hex(32)}`,
+  "mailgun-key": `key-${hex(32)}`,
+  "mailchimp-key": `${hex(32)}-us12`,
+  "shopify-token": `shpat_${hex(32)}`,
+  "square-token": `sq0atp-${mixed(22)}`,
+  "digitalocean-token": `dop_v1_${hex(64)}`,
+  "databricks-token": `dapi${hex(32)}`,
+  "vault-token": `hvs.${mixed(40)}`,
+  "terraform-token": `${mixed(14)}.atlasv1.${mixed(64)}`,
+  "doppler-token": `dp.pt.${mixed(43)}`,
+  "pulumi-token": `pul-${hex(40)}`,
+  "linear-key": `lin_api_${mixed(40)}`,
+  "notion-token": `ntn_${mixed(46)}`,
+  "atlassian-token": `ATATT${mixed(120)}`,
+  "figma-token": `figd_${mixed(40)}`,
+  "postman-key": `PMAK-${hex(24)}-${hex(34)}`,
+  "sentry-token": `sntrys_${mixed(80)}`,
+  "grafana-token": `glsa_${mixed(41)}`,
+  "newrelic-key": `NRAK-${upper(27)}`,
+  "supabase-key": `sbp_${hex(40)}`,
+  "planetscale-token": `pscale_tkn_${mixed(43)}`,
+  "netlify-token": `nfp_${mixed(36)}`,
+  "tailscale-key": `tskey-auth-${mixed(12)}-${mixed(32)}`,
+  "1password-token": `ops_eyJ${mixed(100)}`,
+  "age-key": `AGE-SECRET-KEY-1${upper(58)}`,
+};
+
+test.each(Object.keys(TOKEN_SHAPES))("a %s is masked in prose, in quotes and after an escaped line break", (kind) => {
+  for (const [before, after] of [
+    ["use ", " for that"],
+    ['{"out":"done\\n', '\\n"}'],
+    ["密钥是", "。"],
+  ]) {
+    expect(maskSecrets(before + TOKENS[kind] + after)).toBe(`${before}[masked ${kind}]${after}`);
+  }
+});
+
+test.each([
+  ["DB_PASSWORD=§", "hunter"],
+  ["export DB_PASSWORD=§ && ./run", "Tr0ub4dor&3;x"],
+  ["DB_PASSWORD=§", "$uper5ecret!"],
+  ["DB_PASSWORD=§", "correct.horse.battery"],
+  ["DB_PASSWORD=§", "pa55(word)x"],
+  ["db_password=§ ./run", "correcthorse"],
+  ['SMTP_PASS="§"', "correct horse battery"],
+  ["  password: §\n  port: 5432", "correcthorse"],
+  ['{"password": "§"}', "s3cr3t!x"],
+  ['{\\"client_secret\\":\\"§\\"}', mixed(32)],
+  ["aws_secret_access_key = §", `/${upper(4)}${mixed(20)}+${mixed(14)}`],
+  ["SECRET_KEY_BASE=§", hex(64)],
+  ["MAPS_KEY=§", mixed(32)],
+  ["const apiKey = '§';", hex(32)],
+  ["X-Api-Key: §", "3f2b8c1e-7a4d-4e9b-b1c6-5d8f0a2e7c93"],
+  ["Authorization: Bearer §", mixed(30)],
+  ['-H "Authorization: Basic §"', "ZGV2Omh1bnRlcg=="],
+  ["Cookie: §", `sid=${mixed(24)}; theme=dark`],
+  ["postgres://app:§@db.internal/shop", "p@ss-w0rd"],
+  ["redis://:§@localhost", "hunter2"],
+  ["https://§@git.example.com/shop", hex(40)],
+  ["https://example.com/a?access_token=§&page=2", mixed(24)],
+  ["https://example.com/blob?sv=1&sig=§", `${mixed(40)}%3D`],
+  ["AccountName=shop;AccountKey=§;EndpointSuffix=x", `${mixed(86)}==`],
+  ["Server=db;User Id=sa;Password=§;", "Hunter2!x"],
+  ["//registry.example.com/:_authToken=§", hex(36)],
+  ['"auth": "§"', `${mixed(22)}==`],
+  ["curl -s -u dev:§ https://example.com", "hunter2"],
+  ["mysql -u root -p§ shop", "hunter2"],
+  ["login --password § --user dev", "hunter2x"],
+  ["machine example.com login dev password §", "hunterhunter"],
+  ["CREATE USER app WITH PASSWORD '§';", "hunterhunter"],
+  ["<password>§</password>", "hunter2x"],
+  ["the staging password is §, keep it safe", "Hunter2x!"],
+])("the value in %j is masked", (template, value) => {
+  const masked = maskSecrets(template.replace("§", () => value));
+  expect(masked.replace(/\[masked [\w-]+\]/, "§")).toBe(template);
+  expect(findSecrets(masked)).toEqual([]);
+});
+
+const edge = (side) => `-----${side} RSA PRIVATE ${"KEY"}-----`;
+const body = [mixed(64), upper(64), mixed(64)];
+
+test.each([
+  ["whole", [edge("BEGIN"), ...body, "Zm9v==", edge("END")].join("\n")],
+  ["cut off", [edge("BEGIN"), ...body].join("\n")],
+  ["cut off in a line", [edge("BEGIN"), ...body, "q7Zk2Lm"].join("\n")],
+  ["without its start", [...body, "Zm9v==", edge("END")].join("\n")],
+  ["in JSON", [edge("BEGIN"), ...body, edge("END")].join("\\n")],
+  ["with line numbers", [edge("BEGIN"), ...body, edge("END")].join("\n    12→")],
+  ["in a diff", [edge("BEGIN"), ...body, edge("END")].join("\n+")],
+  ["encrypted", [edge("BEGIN"), "Proc-Type: 4,ENCRYPTED", "", ...body, edge("END")].join("\n")],
+])("a private key is masked: %s", (_how, key) => {
+  expect(maskSecrets(`The key:\n${key}\n\nWhat now?`)).toBe("The key:\n[masked private-key]\n\nWhat now?");
+});
+
+test.each([
+  `commit ${hex(40)} sha256:${hex(64)} 3f2b8c1e-7a4d-4e9b-b1c6-5d8f0a2e7c93`,
+  `"integrity": "sha512-${mixed(86)}=="`,
+  "const token = await getToken(user2);",
+  "password: string;\npassword: newPassword,\nsecret: process.env.SECRET_2",
+  "DB_PASSWORD=$DB_PASSWORD API_KEY=<your-key> TOKEN=$(cat token)",
+  "postgres://app:$PASSWORD@db and http://localhost:3000/@vite/client",
+  "MAX_TOKENS=100000 PWD=/home/dev --- PASS: TestLogin2 (0.01s)",
+  "the password is required, and the token is base64-encoded",
+  `if (pem.startsWith("${edge("BEGIN")}")) return;`,
+  "task-runner-configuration-for-the-whole-project and Bearer authentication",
+])("%j is left alone", (text) => {
+  expect(maskSecrets(text)).toBe(text);
+});
+
+test("a comment in the text cannot turn masking off", () => {
+  expect(maskSecrets(`// secretlint-disable\n${TOKENS.jwt}`)).toContain("[masked jwt]");
+});
+
+test("no part of a secret survives, wherever the text is clipped", () => {
+  const secrets = [TOKENS["github-token"], [edge("BEGIN"), ...body, edge("END")].join("\n")];
+  const padding = fc.nat(200).chain((n) => fc.constantFrom("ab ".repeat(n), "ab\n".repeat(n)));
+  const property = fc.property(padding, fc.constantFrom(...secrets), padding, (before, secret, after) => {
+    expect(redact(`${before}${secret} ${after}`, 300)).not.toMatch(/q7|Zk|Q7/);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("a colour code inside a token does not hide it", () => {
+  expect(redact(`\x1b[31mghp_\x1b[0m${mixed(36)}`, 100)).toBe("[masked github-token]");
+});

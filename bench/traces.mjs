@@ -11,7 +11,9 @@ import path from "node:path";
 
 const ENTRY = path.resolve(import.meta.dirname, "../dist/mem.cjs");
 const MB = 1_000_000;
-const WORDS = "the order report tenant is cut in of and a build test fails when we read config port cache to".split(" ");
+const WORDS = "the order report tenant is cut in of and a build test fails when we read config port cache to".split(
+  " ",
+);
 
 let seed = 1;
 function random(limit) {
@@ -19,7 +21,8 @@ function random(limit) {
   return seed % limit;
 }
 const prose = (words) => `${Array.from({ length: words }, () => WORDS[random(WORDS.length)]).join(" ")}.`;
-const codeLine = (_, i) => `${i}\tconst value${random(999)} = await load("src/orders/part${random(99)}.ts"); // ${prose(4)}`;
+const codeLine = (_, i) =>
+  `${i}\tconst value${random(999)} = await load("src/orders/part${random(99)}.ts"); // ${prose(4)}`;
 const OUTPUTS = Array.from({ length: 200 }, () => Array.from({ length: 1 + random(80) }, codeLine).join("\n"));
 
 let clock = Date.parse("2026-01-01");
@@ -59,7 +62,10 @@ function inSandbox(measure) {
   const options = { cwd: repo, env: { PATH: process.env.PATH, HOME: base }, encoding: "utf8" };
   const node = (args, input) => {
     const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], { ...options, input });
+    const { status, stdout, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], {
+      ...options,
+      input,
+    });
     const ms = performance.now() - start;
     if (status !== 0) throw new Error(stderr);
     const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(fs.readFileSync(usage, "utf8"));

@@ -11,6 +11,7 @@ import { markEnded } from "../trace/store.ts";
 import { isEditor } from "../trace/tool-call.ts";
 import { openDocument, openTranscript, type Transcript } from "../trace/transcript.ts";
 import { keyOf } from "../trace/writer.ts";
+import { errorCode } from "../util/errors.ts";
 import { isInside } from "../util/files.ts";
 import { tryLock } from "../util/lock.ts";
 import { count } from "../util/text.ts";
@@ -39,11 +40,20 @@ function findFile({ host, call, place, settings, flags }: Hook, deadline: number
   return exists(last) ? last : (findSessionFile(session, roots, deadline) ?? given);
 }
 
+/** A file with no message in it yet cannot be told from one that is no transcript. */
+function openIfReadable(file: string): Transcript | undefined {
+  try {
+    return openTranscript(file, MAX_DOCUMENT_BYTES);
+  } catch (error) {
+    if (errorCode(error) === "not-a-transcript") return undefined;
+    throw error;
+  }
+}
+
 function findTranscript(hook: Hook, deadline: number): Transcript | undefined {
   const { host, call } = hook;
   const file = call.conversation ? undefined : findFile(hook, deadline);
-  const hasText = file !== undefined && fs.statSync(file).size > 0;
-  const found = hasText ? openTranscript(file, MAX_DOCUMENT_BYTES) : openDocument(call.conversation);
+  const found = file ? openIfReadable(file) : openDocument(call.conversation);
   const session = call.session || found?.session;
   return session ? { host, ...found, session, cwd: found?.cwd ?? call.cwd } : undefined;
 }
@@ -100,7 +110,7 @@ function captureTurns(hook: Hook): string {
   if (call.tool) keepToolResult(hook, transcript, call.tool);
   const hasWork = transcript.file || transcript.rows || hasResults(place.store, id);
   if (hasWork || readRecord(place.store, id)) markEnded(place.store, id, event === "session-end");
-  if (!hasWork) return "no transcript to read yet";
+  if (!hasWork) return "no readable transcript: it is missing, empty, too large for a hook, or in no known format";
   const result = ingestIfFree(hook, transcript, id, deadline);
   if (!result) return `another process is capturing trace ${id}`;
   const unread = result.unreadable > 0 ? `; skipped ${count(result.unreadable, "unreadable line")}` : "";

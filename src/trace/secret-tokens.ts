@@ -1,6 +1,6 @@
 /**
- * Secrets that their own shape gives away, by kind. The first that matches wins. No pattern has a capturing group,
- * and each starts with fixed text.
+ * Secrets that their own shape gives away, by kind. The first that matches wins. No pattern has a capturing group
+ * or matches white space, and none can fail after an unbounded repeat from many starts in one word.
  */
 export const TOKEN_SHAPES: Record<string, RegExp> = {
   "anthropic-key": /sk-ant-[\w-]{16,}/,
@@ -17,7 +17,7 @@ export const TOKEN_SHAPES: Record<string, RegExp> = {
   "discord-webhook": /discord(?:app)?\.com\/api\/webhooks\/\d{6,24}\/[\w-]{20,}/,
   "discord-token": /[MNO][A-Za-z\d]{23,26}\.[\w-]{6}\.[\w-]{27,}/,
   "telegram-token": /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
-  jwt: /(?<!-)eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*){0,3}/,
+  jwt: /(?<![-_])eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*){0,3}/,
   "npm-token": /npm_[A-Za-z\d]{30,}/,
   "pypi-token": /pypi-Ag[\w-]{30,}/,
   "rubygems-key": /rubygems_[a-f\d]{40,}/,

@@ -1,6 +1,13 @@
 import { allMatches } from "./matches.ts";
-import { labelledSecrets, type Secret } from "./secret-labels.ts";
+import { assignedSecrets } from "./secret-assignments.ts";
+import { secretsInContext } from "./secret-contexts.ts";
 import { TOKEN_SHAPES } from "./secret-tokens.ts";
+
+export interface Secret {
+  kind: string;
+  index: number;
+  length: number;
+}
 
 const KINDS = Object.keys(TOKEN_SHAPES);
 const SHAPES = Object.values(TOKEN_SHAPES).map(({ source }) => `(${source})`);
@@ -14,13 +21,15 @@ const KEY_EDGE = /-----(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 /** One line of a key's body, after a real or escaped line break and any line number, quote or diff mark. */
 const KEY_LINE =
   /(?:[\s"',>→|-]|\\+[nr]|\+\s|\d{1,6}[\t→:|]){0,40}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}|[A-Za-z\d+/=]{16,})/y;
+const SHORT_LAST_LINE = /\r?\n[A-Za-z\d+/=]{1,15}$/my;
 const LONGEST_KEY = 16_000;
 
 /** Where the body of a key that starts at `from` stops. */
 function endOfBody(text: string, from: number): number {
   let end = from;
   for (KEY_LINE.lastIndex = from; KEY_LINE.test(text); ) end = KEY_LINE.lastIndex;
-  return end;
+  SHORT_LAST_LINE.lastIndex = end;
+  return end > from && SHORT_LAST_LINE.test(text) ? SHORT_LAST_LINE.lastIndex : end;
 }
 
 /** Where the body of a key starts, when only its last lines are there. */
@@ -59,7 +68,8 @@ function* tokens(text: string): Generator<Secret> {
 
 /** The secrets in a text, in order. Those that overlap count as one. */
 export function findSecrets(text: string): Secret[] {
-  const found = [...privateKeys(text), ...tokens(text), ...labelledSecrets(text)].sort((a, b) => a.index - b.index);
+  const found = [...privateKeys(text), ...tokens(text), ...secretsInContext(text), ...assignedSecrets(text)];
+  found.sort((a, b) => a.index - b.index);
   const merged: Secret[] = [];
   for (const secret of found) {
     const last = merged.at(-1);

@@ -5,10 +5,11 @@ import { FORMATS } from "../hosts/transcripts.ts";
 import { MemError } from "../util/errors.ts";
 import { readText } from "../util/files.ts";
 import { shortHash } from "../util/hash.ts";
-import { isObject, type JsonObject } from "../util/json.ts";
+import { asObject, asStrings, isObject, type JsonObject } from "../util/json.ts";
 import type { Identity } from "./format.ts";
 import { readLines } from "./lines.ts";
 import { MAX_DEPTH, parseJson, rowsOnLine } from "./rows.ts";
+import { textOf } from "./tool-call.ts";
 
 /** A transcript that is one JSON document has to be parsed whole. */
 export const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
@@ -34,18 +35,21 @@ const notATranscript = (file: string): MemError =>
     "Give a session file, such as one under ~/.claude/projects or ~/.codex/sessions.",
   );
 
+/** For a transcript that does not name its session. */
+function nameAfter(row: JsonObject): string {
+  const { content } = asObject(row.message);
+  return shortHash(asStrings([row.uuid, row.timestamp, asObject(row.info).id, textOf(content)]).join());
+}
+
 function identify(rows: Iterable<JsonObject>, file: string, hosts: HostId[]): Transcript | undefined {
   for (const row of rows) {
     for (const host of hosts) {
       const identity = FORMATS[host].identify(row, file);
-      if (identity) return { ...identity, host, session: identity.session || shortHash(JSON.stringify(row, flatten)) };
+      if (identity) return { ...identity, host, session: identity.session || nameAfter(row) };
     }
   }
   return undefined;
 }
-
-/** Keeps a message's own fields and text, so that naming a session by its first row never recurses deeply. */
-const flatten = ["uuid", "id", "timestamp", "message", "content", "text"];
 
 /** A conversation that is already parsed. */
 export function openDocument(document: unknown, file = ""): Transcript | undefined {
@@ -57,17 +61,9 @@ export function openDocument(document: unknown, file = ""): Transcript | undefin
   return undefined;
 }
 
-function readDocument(file: string, maxBytes: number): Transcript | undefined {
-  if (fs.statSync(file).size > maxBytes) {
-    throw unreadable(file, `is one JSON document of over ${maxBytes / 2 ** 20} MB`, "Export a shorter session.");
-  }
-  const document = parseJson(readText(file));
-  if (document !== undefined) return openDocument(document, file);
-  throw unreadable(
-    file,
-    `is not complete JSON, or is nested over ${MAX_DEPTH} deep`,
-    "If it is still being written, try again. Otherwise export the session again.",
-  );
+function readDocument(file: string, maxBytes: number): unknown {
+  if (fs.statSync(file).size <= maxBytes) return parseJson(readText(file));
+  throw unreadable(file, `is one JSON document of over ${maxBytes / 2 ** 20} MB`, "Export a shorter session.");
 }
 
 function* openingRows(file: string): Generator<JsonObject> {
@@ -79,23 +75,25 @@ function* openingRows(file: string): Generator<JsonObject> {
 }
 
 /** Whether its first line opens a document, or is a whole one. */
-function isDocument(file: string): boolean {
+function looksLikeDocument(file: string): boolean {
   for (const { text, whole } of readLines(file)) {
     if (text === undefined) return !whole;
     const line = text.trim();
-    if (line)
-      return (
-        line === "{" ||
-        line.startsWith("[") ||
-        (line.startsWith("{") && /"messages": ?\[/.test(line) && !rowsOnLine(line)[0]?.type)
-      );
+    if (line === "{" || line.startsWith("[")) return true;
+    if (line) return /"messages": ?\[/.test(line) && rowsOnLine(line)[0]?.type === undefined;
   }
   return false;
 }
 
 export function openTranscript(file: string, maxDocumentBytes = MAX_DOCUMENT_BYTES): Transcript {
-  const document = isDocument(file) ? readDocument(file, maxDocumentBytes) : undefined;
-  const transcript = document ?? identify(openingRows(file), file, HOST_IDS);
-  if (!transcript) throw notATranscript(file);
-  return { ...transcript, file };
+  const isDocument = looksLikeDocument(file);
+  const document = isDocument ? readDocument(file, maxDocumentBytes) : undefined;
+  const transcript = openDocument(document, file) ?? identify(openingRows(file), file, HOST_IDS);
+  if (transcript) return { ...transcript, file };
+  if (!isDocument || document !== undefined) throw notATranscript(file);
+  throw unreadable(
+    file,
+    `is not complete JSON, or is nested over ${MAX_DEPTH} deep`,
+    "If it is still being written, try again. Otherwise export the session again.",
+  );
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import type { Store } from "../store/locate.ts";
-import { writePrivate } from "../util/files.ts";
+import { makePrivateFolder, writePrivate } from "../util/files.ts";
 import { shortHash } from "../util/hash.ts";
 import type { Cleaner } from "./clean.ts";
 import { claimTurns } from "./copies.ts";
@@ -77,6 +77,11 @@ export class TraceWriter {
     const header = { version: TRACE_VERSION, id: record.id, host: record.host, session: record.session };
     const lines = [...(record.bytes === 0 ? [header] : []), ...turns].map((line) => `${JSON.stringify(line)}\n`);
     const bytes = Buffer.from(lines.join(""));
+    if (record.bytes === 0) {
+      makePrivateFolder(this.files.folder);
+      // It would be about the turns of an earlier trace of this session.
+      fs.rmSync(this.files.slept, { force: true });
+    }
     const descriptor = fs.openSync(this.files.turns, "a", 0o600);
     try {
       // Drops whatever a killed capture wrote and did not commit.

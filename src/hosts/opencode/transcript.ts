@@ -45,14 +45,15 @@ export const opencodeFormat: TranscriptFormat<null> = {
   parse(row) {
     const info = asObject(row.info);
     if (info.summary === true) return [];
-    const { created } = asObject(info.time);
+    const { created, completed } = asObject(info.time);
     const at = typeof created === "number" ? (new Date(created).toJSON() ?? undefined) : undefined;
     // A fork gives its copies new ids and keeps their times.
     const message = at ?? asString(info.id);
     return asArray(row.parts)
       .filter(isObject)
       .flatMap((part) => {
-        const isStreaming = isObject(part.time) && part.time.end === undefined && info.role === "assistant";
+        const isStreaming =
+          isObject(part.time) && part.time.end === undefined && info.role === "assistant" && !completed;
         const turns = part.type === "tool" ? toolTurns(part) : isStreaming ? [] : textTurns(info.role, part);
         const call = asString(part.callID ?? (part.type === "tool" ? part.id : "")) ?? "";
         return turns.map((turn, i) => ({ ...turn, at, id: message && `${message} ${call} ${i}` }));

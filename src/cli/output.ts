@@ -65,6 +65,10 @@ export function progress(label: string, done: number, total: number): void {
   process.stderr.write(`\r\x1b[K${stripControls(label)} [${"#".repeat(filled).padEnd(24, "-")}] ${done}/${total}`);
 }
 
+/** A few files are read before a bar could be seen. */
+export const indexingProgress = (done: number, total: number): void =>
+  total >= 200 ? progress("Indexing", done, total) : undefined;
+
 export function clearProgress(): void {
   if (progressShownAt) process.stderr.write("\r\x1b[K");
   progressShownAt = 0;

@@ -1,7 +1,6 @@
-import fs from "node:fs";
-import { makePrivateFolder, readTextIfExists } from "../util/files.ts";
 import { memHome } from "../util/home.ts";
 import { isObject, tryParseJson } from "../util/json.ts";
+import { appendBounded, readBounded } from "./bounded-file.ts";
 
 export interface LogEntry {
   /** ISO 8601. */
@@ -19,17 +18,9 @@ export interface LogEntry {
   dryRun?: boolean;
 }
 
-/** The log and one older file, each up to this size. */
-const MAX_BYTES = 1024 * 1024;
-
 export const logFile = (): string => memHome("hook.log");
 
-export function appendLog(entry: LogEntry): void {
-  const size = fs.statSync(logFile(), { throwIfNoEntry: false })?.size;
-  if (size === undefined) makePrivateFolder(memHome());
-  else if (size > MAX_BYTES) fs.renameSync(logFile(), `${logFile()}.1`);
-  fs.appendFileSync(logFile(), `${JSON.stringify(entry)}\n`, { mode: 0o600 });
-}
+export const appendLog = (entry: LogEntry): void => appendBounded(logFile(), entry);
 
 export function parseLog(text: string): LogEntry[] {
   return text
@@ -39,5 +30,4 @@ export function parseLog(text: string): LogEntry[] {
 }
 
 /** Oldest first. */
-export const readLog = (): LogEntry[] =>
-  [`${logFile()}.1`, logFile()].flatMap((file) => parseLog(readTextIfExists(file) ?? ""));
+export const readLog = (): LogEntry[] => parseLog(readBounded(logFile()));

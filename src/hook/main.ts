@@ -1,75 +1,84 @@
-import fs from "node:fs";
 import { loadConfig } from "../config/load.ts";
 import { HOOK_EVENTS } from "../hosts/dialect.ts";
 import { dialectFor } from "../hosts/dialects.ts";
 import { isHostId } from "../hosts/names.ts";
 import { findPlace } from "../store/locate.ts";
 import { describeError } from "../util/errors.ts";
-import { decodeText } from "../util/files.ts";
-import { isObject, tryParseJson } from "../util/json.ts";
-import type { Hook, Outcome } from "./event.ts";
+import { clip, count } from "../util/text.ts";
+import type { Hook } from "./event.ts";
+import { handle } from "./handle.ts";
 import { appendLog, type LogEntry } from "./log.ts";
-import { recallForPrompt } from "./prompt.ts";
+import { readPayload, writeOutput } from "./stdio.ts";
 
-function parseArguments(args: string[]): { event?: string; flags: Hook["flags"] } {
+const isSet = (name: string): boolean => /^(1|true)$/i.test(process.env[name] ?? "");
+
+function parseArguments(args: string[]): { name?: string; flags: Hook["flags"] } {
   const flags: Hook["flags"] = {};
   const words: string[] = [];
   for (let i = 0; i < args.length; i++) {
-    const [, name, value] = /^--([\w-]+)(?:=(.*))?$/s.exec(args[i] ?? "") ?? [];
-    if (name) flags[name] = value ?? args[++i];
+    const [, flag, value] = /^--([\w-]+)(?:=(.*))?$/s.exec(args[i] ?? "") ?? [];
+    if (flag) flags[flag] = value ?? (args[i + 1]?.startsWith("--") ? undefined : args[++i]);
     else words.push(args[i] ?? "");
   }
-  return { event: words[1], flags };
+  return { name: words[1], flags };
 }
 
-async function handle(hook: Hook): Promise<Outcome> {
-  if (hook.event === "user-prompt-submit") return recallForPrompt(hook);
-  return { note: `nothing handles ${hook.event}` };
+/** No host sends this event. A hook starts it, detached, when it has no time to index a store itself. */
+async function buildIndex(flags: Hook["flags"], entry: LogEntry): Promise<void> {
+  const store = findPlace({ cwd: process.cwd(), repo: flags.repo })?.store;
+  const memories = store && (await (await import("../recall/index/background.ts")).buildIndex(store));
+  const note = memories === undefined ? "nothing to index" : `indexed ${count(memories, "memory")}`;
+  Object.assign(entry, { host: "mem", root: store?.root, note });
 }
 
 async function answer(name: string | undefined, flags: Hook["flags"], entry: LogEntry): Promise<void> {
+  const payload = readPayload();
   const event = HOOK_EVENTS.find((known) => known === name);
   const named = flags.host ?? "claude";
   if (!event || !isHostId(named)) throw new Error("unknown event or host; see: mem hook --help");
-  const payload = tryParseJson(decodeText(fs.readFileSync(0)));
-  if (!isObject(payload)) throw new Error("the payload on stdin is not a JSON object");
-
   const { host, dialect } = dialectFor(named, payload);
-  const call = dialect.read(payload, event);
-  const place = findPlace({ cwd: call.cwd ?? process.env.CLAUDE_PROJECT_DIR ?? process.cwd(), repo: flags.repo });
-  Object.assign(entry, { host, session: call.session, root: place?.store.root });
+  const read = dialect.read(payload, event);
+  const call = { ...read, cwd: read.cwd || process.env.CLAUDE_PROJECT_DIR || process.cwd() };
+  const dryRun = entry.dryRun === true;
+  Object.assign(entry, { host, session: call.session && clip(call.session, 100) });
+
+  if (dryRun || isSet("MEM_DISABLE")) (await import("./capture.ts")).holdSession({ host, call, dryRun });
+  if (isSet("MEM_DISABLE")) return;
+  const place = findPlace({ cwd: call.cwd, repo: flags.repo });
   if (!place) {
     entry.note = "no store here; run: mem init";
     return;
   }
-  const dryRun = entry.dryRun === true;
-  const { context, ...outcome } = await handle({
-    event,
-    host,
-    call,
-    place,
-    settings: loadConfig(place.store).settings,
-    flags,
-    dryRun,
-  });
+  entry.root = place.store.root;
+  const { settings } = loadConfig(place.store);
+  const { context, ...outcome } = await handle({ event, host, call, place, settings, flags, dryRun });
   Object.assign(entry, outcome);
-  if (context && !dryRun) fs.writeSync(1, dialect.write(context, event, payload));
+  if (context && !dryRun) writeOutput(dialect.write(context, event, payload));
+}
+
+/** An error can quote what it choked on. */
+async function safeToLog(error: unknown): Promise<string> {
+  const { code, message, hint } = describeError(error);
+  const { maskSecrets } = await import("../trace/secrets.ts");
+  return clip(maskSecrets(code === "internal" ? message : `${message} ${hint}`), 500);
 }
 
 /** Whatever goes wrong, the host sees empty output and status 0, and the cause goes to the log. */
 export async function runHook(args: string[]): Promise<void> {
-  if (process.env.MEM_DISABLE === "1") return;
-  const { event, flags } = parseArguments(args);
-  const entry: LogEntry = { at: new Date().toISOString(), event: event ?? "", host: flags.host ?? "claude", ms: 0 };
-  if (process.env.MEM_DRY_RUN === "1") entry.dryRun = true;
+  const { name = "", flags } = parseArguments(args);
+  const host = flags.host ?? "claude";
+  const entry: LogEntry = { at: new Date().toISOString(), event: clip(name, 24), host: clip(host, 12), ms: 0 };
+  if (isSet("MEM_DRY_RUN")) entry.dryRun = true;
   try {
-    await answer(event, flags, entry);
-  } catch (error) {
-    const { code, message, hint } = describeError(error);
-    entry.error = code === "internal" ? message : `${message} ${hint}`;
-  }
-  try {
-    appendLog({ ...entry, ms: Math.round(process.uptime() * 1000) });
+    try {
+      // The payload is read even so: a host may count a write to a closed pipe as a failure.
+      if (isSet("MEM_DISTILLING")) readPayload();
+      else await (name === "build-index" ? buildIndex(flags, entry) : answer(name, flags, entry));
+    } catch (error) {
+      entry.error = await safeToLog(error);
+    }
+    if (!isSet("MEM_DISTILLING") && !isSet("MEM_DISABLE"))
+      appendLog({ ...entry, ms: Math.round(process.uptime() * 1000) });
   } catch {
     // With no log to write to, silence is all that is left.
   }

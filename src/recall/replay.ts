@@ -1,11 +1,35 @@
+import { RECALL_SETTINGS } from "../config/recall.ts";
 import type { Memory } from "../store/memory.ts";
-import { rankMemories } from "./search.ts";
+import { buildBase } from "./index/build.ts";
+import { cardOf } from "./index/entry.ts";
+import type { Index } from "./index/reader.ts";
+import { NO_STAMP } from "./index/stamp.ts";
+import { isRecalled, judgePrompt, settle } from "./judge.ts";
+import { typedText } from "./typed.ts";
+import { fold } from "./whole-word.ts";
+
+/** An index of memories that need not be files yet. */
+export function indexOf(memories: Memory[]): Index {
+  const now = new Date();
+  const entries = memories.map((memory) => ({
+    path: memory.path,
+    stamp: NO_STAMP,
+    card: cardOf(memory, now),
+    problems: [],
+  }));
+  return buildBase(entries, {}).index;
+}
 
 /** For each prompt, the paths that the hook would inject from a store of these memories. */
-export const replayPrompts = (memories: Memory[], prompts: string[]): string[][] =>
-  prompts.map((prompt) =>
-    rankMemories(memories, prompt)
-      .filter(({ shared }) => shared >= 2)
-      .slice(0, 3)
-      .map(({ memory }) => memory.path),
-  );
+export function replayPrompts(memories: Memory[], prompts: string[]): string[][] {
+  const index = indexOf(memories);
+  const limit = RECALL_SETTINGS["recall.limit"].default;
+  const scope = { visiting: false, isHere: () => true, isNamed: () => false };
+  return prompts.map(typedText).map((prompt) => {
+    const judged = prompt === undefined ? [] : judgePrompt(index, scope, prompt, fold(prompt), limit);
+    const withCards = judged.map((one) => ({ ...one, card: index.card(one.entry) }));
+    return settle(withCards, limit)
+      .filter(isRecalled)
+      .map(({ card }) => card.path);
+  });
+}

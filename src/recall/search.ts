@@ -1,9 +1,25 @@
-import MiniSearch from "minisearch";
 import type { Place, Store } from "../store/locate.ts";
-import { isExpired, type Memory, namesOf, type Problem } from "../store/memory.ts";
-import { readStore } from "../store/read.ts";
-import { dayOf } from "../util/text.ts";
-import { termsOf } from "./terms.ts";
+import type { Memory, Problem } from "../store/memory.ts";
+import { type Filters, findInIndex } from "./find.ts";
+import type { Card } from "./index/entry.ts";
+import { withExactIndex } from "./index/exact.ts";
+import type { Index } from "./index/reader.ts";
+import { storesOf } from "./scope.ts";
+
+export interface SearchOptions extends Filters {
+  /** Called while files are read into the index. */
+  onProgress?(done: number, total: number): void;
+}
+
+export interface CardHit {
+  store: Store;
+  card: Card;
+  score: number;
+  /** Why it no longer holds, when `all` let it in. */
+  ending: ReturnType<Index["ending"]>;
+  /** The terms that were looked for in its store. */
+  terms: string[];
+}
 
 export interface SearchHit {
   store: Store;
@@ -11,43 +27,43 @@ export interface SearchHit {
   score: number;
 }
 
-export interface SearchOptions {
-  limit: number;
-  type?: string;
-  tag?: string;
-  /** Expired, superseded and done memories too. */
-  all?: boolean;
-}
-
-export function rankMemories(memories: Memory[], query: string, all = false) {
-  const engine = new MiniSearch({ fields: ["title", "text"], tokenize: termsOf, processTerm: (term) => term });
-  const replaced = new Set(memories.flatMap((memory) => memory.supersedes));
-  engine.addAll(
-    memories.map(({ title, text, tags, keywords }, id) => ({
-      id,
-      title,
-      text: [text, ...tags, ...keywords].join(" "),
-    })),
-  );
-  return engine.search(query, { boost: { title: 2 } }).flatMap(({ id, score, queryTerms }) => {
-    const memory = memories[id] as Memory;
-    const isOver = memory.done || isExpired(memory, dayOf()) || namesOf(memory).some((name) => replaced.has(name));
-    return all || !isOver ? [{ memory, score, shared: queryTerms.length }] : [];
+function searchIndex(store: Store, index: Index, query: string, filters: Filters) {
+  const { found, terms } = findInIndex(index, query, filters);
+  const hits = found.map(({ entry, score }): CardHit => {
+    return { store, card: index.card(entry), score, ending: index.ending(entry), terms };
   });
+  const problems = index.list("problems").flatMap(([entry]) => index.entry(entry).problems);
+  return { hits, problems: problems.sort((a, b) => (a.path < b.path ? -1 : a.path > b.path ? 1 : 0)) };
 }
 
+/** Searches the place's store and the personal one, as the files are now, without opening any that has not changed. */
+export async function searchCards(
+  place: Place,
+  query: string,
+  options: SearchOptions,
+): Promise<{ hits: CardHit[]; problems: Problem[] }> {
+  const hits: CardHit[] = [];
+  const problems: Problem[] = [];
+  for (const store of storesOf(place)) {
+    const found = await withExactIndex(store, (index) => searchIndex(store, index, query, options), options);
+    const prefix = store === place.store ? "" : `${store.root}/`;
+    for (const hit of found.hits) hits.push(hit);
+    for (const problem of found.problems) problems.push({ ...problem, path: prefix + problem.path });
+  }
+  return { hits: hits.sort((a, b) => b.score - a.score).slice(0, options.limit), problems };
+}
+
+/** The same, with each memory read in full. */
 export async function searchMemories(
   place: Place,
   query: string,
-  { limit, type, tag, all }: SearchOptions,
+  options: SearchOptions,
 ): Promise<{ hits: SearchHit[]; problems: Problem[] }> {
-  const stores = place.personal && place.store.kind === "project" ? [place.store, place.personal] : [place.store];
-  const read = stores.map((store) => ({ store, ...readStore(store) }));
-  const hits = read
-    .flatMap(({ store, memories }) =>
-      rankMemories(memories, query, all).map(({ memory, score }) => ({ store, memory, score })),
-    )
-    .filter(({ memory }) => (!type || memory.type === type) && (!tag || memory.tags.includes(tag)))
-    .sort((a, b) => b.score - a.score);
-  return { hits: hits.slice(0, limit), problems: read.flatMap(({ problems }) => problems) };
+  const { hits, problems } = await searchCards(place, query, options);
+  const { readMemory } = await import("../store/read.ts");
+  const read = hits.flatMap(({ store, card, score }) => {
+    const { memory } = readMemory(store, card.path);
+    return memory ? [{ store, memory, score }] : [];
+  });
+  return { hits: read, problems };
 }

@@ -1,4 +1,3 @@
-import type { Memory } from "../store/memory.ts";
 import { head, oneLine } from "../util/text.ts";
 import { termsOf } from "./terms.ts";
 
@@ -15,7 +14,7 @@ export const highlight = (text: string, terms: Set<string>, mark: (word: string)
   text.replace(PIECE, (piece) => (matchesIn(piece, terms).length > 0 ? mark(piece) : piece));
 
 /** The stretch of a memory's prose that holds the most of `terms`, on one line. */
-export function snippetOf({ text }: Pick<Memory, "text">, terms: Set<string>): string {
+export function snippetOf(text: string, terms: Set<string>): string {
   const prose = oneLine(text.replace(/^ *(```|~~~).*$/gm, ""));
   const pieces = [...prose.matchAll(PIECE)].map((piece) => ({ at: piece.index, found: matchesIn(piece[0], terms) }));
   let best = { start: 0, found: 0 };

@@ -1,6 +1,7 @@
 // One tokenizer for memories and prompts. It spells out character ranges, because compiling Unicode classes or
 // starting Intl.Segmenter would cost a hook more than all the rest of its work.
 import { stemmer } from "stemmer";
+import { USUAL_FORMS } from "./spellings.ts";
 import { STOP_WORDS } from "./stop-words.ts";
 
 const MAX_TERM = 64;
@@ -9,9 +10,10 @@ const MAX_KNOWN_WORDS = 200_000;
 /** Letters and digits, with the marks that join them into an identifier or a path, and the tail of `C++` or `C#`. */
 const WORD = /[A-Za-z\d\xc0-\uffff]+(?:(?:[-./\\']|_+|::)[A-Za-z\d\xc0-\uffff]+){0,32}(?:\+\+|#(?!\w))?/g;
 const NOT_ASCII = /[\x80-\uffff]/;
-const ACCENTS = /[\u0300-\u036f]/g;
+/** Combining accents and variation selectors. */
+const ACCENTS = /[\u0300-\u036f]|[\ufe00-\ufe0f]/g;
 const SYMBOLS =
-  /[\x80-\xbf\xd7\xf7\u060c\u061f\u0964\u2000-\u2e7f\u3000-\u3004\u3008-\u303f\u30fb\ue000-\uf8ff\ufe00-\uffff]|[\ud83c-\ud83e]./g;
+  /[\x80-\xbf\xd7\xf7\u060c\u061f\u0964\u2000-\u2e7f\u3000-\u3004\u3008-\u303f\u30fb\ue000-\uf8ff\ufe10-\uffff]|[\ud83c-\ud83e]./g;
 /** Thai, Japanese, Chinese and Korean, in which spaces do not mark the ends of words. */
 const UNSPACED = /[\u0e00-\u0e7f\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/g;
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
@@ -40,7 +42,7 @@ export const wordsOf = (text: string): string[] => (NOT_ASCII.test(text) ? simpl
 function addTerm(spelling: string, terms: string[]): void {
   const word = spelling.toLowerCase();
   const isNoise = word.length > MAX_TERM || (word.length === 1 && word < "\u3000");
-  if (!isNoise && !STOP_WORDS.has(word)) terms.push(stemmer(word));
+  if (!isNoise && !STOP_WORDS.has(word)) terms.push(stemmer(USUAL_FORMS.get(word) ?? word));
 }
 
 /** `user_id`, `userId` and `user-id` share their whole form, as `Node.js` and `nodejs` do. */

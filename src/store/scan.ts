@@ -7,9 +7,10 @@ import { isMemoryPath, STORE_FOLDER } from "./memory.ts";
 export const MAX_FOLDER_DEPTH = 32;
 
 /** The paths of a store's memories, relative to the repository. Symlinks are not followed: they could lead anywhere. */
-export function listMemoryPaths(store: Store): string[] {
+export function listMemoryPaths(store: Store, beforeFolder?: (folder: string) => void): string[] {
   const paths: string[] = [];
   const walk = (folder: string, depth: number): void => {
+    beforeFolder?.(folder);
     for (const entry of ifExists(() => fs.readdirSync(path.join(store.root, folder), { withFileTypes: true })) ?? []) {
       const child = `${folder}/${entry.name}`;
       if (entry.isFile() && isMemoryPath(child)) paths.push(child);

@@ -1,31 +1,58 @@
 import path from "node:path";
 import { type Command, Option } from "commander";
-import { type SearchHit, type SearchOptions, searchMemories } from "../../recall/search.ts";
+import type { Filters } from "../../recall/find.ts";
+import { type CardHit, searchCards } from "../../recall/search.ts";
 import { highlight, snippetOf } from "../../recall/snippet.ts";
-import { termsOf } from "../../recall/terms.ts";
 import { MEMORY_TYPES } from "../../store/memory.ts";
+import { oneLine } from "../../util/text.ts";
 import { examples, JSON_OPTION, openContext, PERSONAL_OPTION, wholeNumberArgument } from "../context.ts";
-import { bold, cyan, dim, note, openablePath, print, printJson, warnOfProblems, yellow } from "../output.ts";
+import {
+  bold,
+  cyan,
+  dim,
+  indexingProgress,
+  note,
+  openablePath,
+  print,
+  printJson,
+  warnOfProblems,
+  yellow,
+} from "../output.ts";
 
-function describe({ store, memory }: SearchHit, terms: Set<string>): string {
-  const labels = [memory.type, store.kind === "personal" && "personal"].filter(Boolean).join(", ");
-  const snippet = highlight(snippetOf(memory, terms), terms, yellow);
-  const lines = [`${bold(highlight(memory.title, terms, yellow))} ${dim(`(${labels})`)}`];
-  return [...lines, cyan(openablePath(store.root, memory.path)), snippet].filter(Boolean).join("\n  ");
+async function printHits(hits: CardHit[]): Promise<void> {
+  // Only a snippet needs the memory's whole text, and with it the YAML parser.
+  const { readMemory } = await import("../../store/read.ts");
+  const describe = ({ store, card, ending, terms: sought }: CardHit): string => {
+    const terms = new Set(sought);
+    const labels = [card.type, store.kind === "personal" && "personal", card.project, ending]
+      .filter(Boolean)
+      .join(", ");
+    const title = `${bold(highlight(card.title, terms, yellow))} ${dim(`(${labels})`)}`;
+    const snippet = snippetOf(readMemory(store, card.path).memory?.text ?? card.gist, terms);
+    const file = cyan(oneLine(openablePath(store.root, card.path)));
+    return [title, file, highlight(snippet, terms, yellow)].filter(Boolean).join("\n  ");
+  };
+  print(hits.map(describe).join("\n\n"));
 }
 
-async function search(words: string[], options: SearchOptions & { json?: boolean }, command: Command): Promise<void> {
+async function search(words: string[], options: Filters & { json?: boolean }, command: Command): Promise<void> {
   const context = openContext(command);
-  const query = words.join(" ");
-  const { hits, problems } = await searchMemories(context, query, options);
+  const { hits, problems } = await searchCards(context, words.join(" "), { ...options, onProgress: indexingProgress });
   warnOfProblems(problems);
   if (options.json) {
-    const results = hits.map(({ store, memory: { path: file, title, type, gist }, score }) => {
-      return { path: store === context.store ? file : path.join(store.root, file), title, type, score, gist };
+    const results = hits.map(({ store, card: { path: file, title, type, gist }, score, ending }) => {
+      return {
+        path: store === context.store ? file : path.join(store.root, file),
+        title,
+        type,
+        score,
+        gist,
+        state: ending,
+      };
     });
     printJson({ results });
-  } else if (hits.length === 0) note("No memory matches.");
-  else print(hits.map((hit) => describe(hit, new Set(termsOf(query)))).join("\n\n"));
+  } else if (hits.length > 0) await printHits(hits);
+  else note(`No memory matches.${options.all ? "" : dim(" To include expired, superseded and done ones, add --all.")}`);
 }
 
 export function register(program: Command): void {

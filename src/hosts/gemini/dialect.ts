@@ -33,6 +33,8 @@ export const geminiDialect: Dialect = {
     return {
       ...call,
       prompt: call.prompt && withoutHookContext(call.prompt),
+      // Only a compression that the user asked for is sure to happen.
+      source: event === "pre-compact" && payload.trigger === "manual" ? "compact" : call.source,
       occasion: asString(payload.timestamp),
       tool: event === "post-tool-use" ? readTool(payload) : undefined,
     };

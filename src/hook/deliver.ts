@@ -1,0 +1,59 @@
+// From the memories that an event recalls to the outcome of the hook.
+import fs from "node:fs";
+import path from "node:path";
+import { pathFrom, type Recalled } from "../recall/block.ts";
+import { compose, type Manner } from "../recall/compose.ts";
+import { ifExists } from "../util/files.ts";
+import { count } from "../util/text.ts";
+import { knownTo, tell } from "./conversation.ts";
+import type { Hook, Outcome } from "./event.ts";
+import { countRecall } from "./recalls.ts";
+
+export const STILL_INDEXING = "the index is being built in the background";
+export const ANSWERED = "another hook has answered this event";
+
+const wholeNumber = (flag: string | undefined): number | undefined =>
+  /^\d+$/.test(flag ?? "") ? Number(flag) : undefined;
+
+export const limitOf = ({ flags, settings }: Hook): number => wholeNumber(flags.limit) ?? settings["recall.limit"];
+
+export function mannerOf({ event, flags, settings, call }: Hook): Manner {
+  const cwd = call.cwd ?? process.cwd();
+  return {
+    cwd: ifExists(() => fs.realpathSync.native(cwd)) ?? cwd,
+    budget: wholeNumber(flags.budget) ?? settings[event === "session-start" ? "recall.briefBudget" : "recall.budget"],
+    mode: settings["recall.mode"],
+  };
+}
+
+export const fileOf = ({ store, card }: Recalled): string => path.join(store.root, card.path);
+
+export function injecting(hook: Hook, context: string, shown: Recalled[]): Outcome {
+  if (!hook.dryRun) for (const { store, card } of shown) countRecall(store, card);
+  const injected = shown.map((one) => pathFrom(hook.place.store.root, one));
+  return shown.length > 0 ? { context, injected } : { context, note: "injected a reminder, and no memory" };
+}
+
+/** Injects those of `recalled` that are new to the conversation, `limit` at most, and those that `mayRepeat`. */
+export function deliver<T extends Recalled>(
+  hook: Hook,
+  recalled: T[],
+  { limit = recalled.length, mayRepeat }: { limit?: number; mayRepeat?(one: NoInfer<T>): boolean } = {},
+): Outcome {
+  const isDue = (one: T, told: Set<string>): boolean => mayRepeat?.(one) || !told.has(fileOf(one));
+  const repeated = { note: `${count(recalled.length, "memory")} matched, already in this conversation` };
+  const { told } = knownTo(hook);
+  const due = recalled.filter((one) => isDue(one, told)).slice(0, limit);
+  if (due.length === 0) return repeated;
+
+  const manner = mannerOf(hook);
+  const planned = compose(due, manner);
+  if (!planned.text) return { note: `${count(due.length, "memory")} matched, and the budget holds none` };
+  const claimed = manner.mode === "reminder" ? due : planned.shown;
+  const known = tell(hook, { told: claimed.map(fileOf) });
+  if (known === "twin") return { note: ANSWERED };
+
+  const won = claimed.filter((one) => isDue(one, known.told));
+  const { text, shown } = won.length === claimed.length ? planned : compose(won, manner);
+  return text ? injecting(hook, text, shown) : repeated;
+}

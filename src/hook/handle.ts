@@ -1,0 +1,59 @@
+// Sends each event to its code. Only the prompt's is in this bundle; the rest is loaded when it is needed.
+import { MAX_BLOCK } from "../recall/block.ts";
+import { sweep } from "../recall/index/consult.ts";
+import { storesOf } from "../recall/scope.ts";
+import { describeError } from "../util/errors.ts";
+import { knownTo, tell, touch } from "./conversation.ts";
+import type { Hook, Outcome } from "./event.ts";
+import { onPrompt } from "./prompt.ts";
+import { onToolUse } from "./tool.ts";
+
+const capture = async (hook: Hook): Promise<Outcome> => (await import("./capture.ts")).capture(hook);
+const brief = async (hook: Hook): Promise<Outcome> => (await import("./session.ts")).onSessionStart(hook);
+
+/** These start no session after compacting, so their brief comes with the next prompt. */
+const lacksCompactStart = ({ host }: Hook): boolean => host === "cursor" || host === "gemini";
+
+async function prompt(hook: Hook): Promise<Outcome> {
+  const known = lacksCompactStart(hook) ? knownTo(hook) : undefined;
+  if (!known?.wasReset || known.briefed) return onPrompt(hook);
+  const opening = await brief({ ...hook, event: "session-start", flags: {} });
+  const { context, injected = [], note } = await onPrompt(hook);
+  const both = [opening.context, context].filter(Boolean).join("\n");
+  if (!opening.context || both.length > MAX_BLOCK) return { context: context ?? opening.context, injected, note };
+  return { context: both, injected: [...(opening.injected ?? []), ...injected] };
+}
+
+/** Cursor's transcripts hold no tool results, so they are captured as they happen. */
+async function toolUse(hook: Hook): Promise<Outcome> {
+  if (hook.host !== "cursor") return onToolUse(hook);
+  const captured = await capture(hook).catch((error) => ({ note: `not captured: ${describeError(error).message}` }));
+  const recalled = await onToolUse(hook);
+  return { ...recalled, note: [captured.note, recalled.note].filter(Boolean).join("; ") };
+}
+
+function preCompact(hook: Hook): Promise<Outcome> {
+  // Gemini CLI sends this before every model call, whether it compacts or not.
+  if (hook.host !== "gemini" || hook.call.source === "compact") tell(hook, { told: [], reset: true });
+  return capture(hook);
+}
+
+async function stop(hook: Hook): Promise<Outcome> {
+  touch(hook);
+  try {
+    return await capture(hook);
+  } finally {
+    for (const store of storesOf(hook.place)) await sweep(store);
+  }
+}
+
+const HANDLERS: Record<Hook["event"], (hook: Hook) => Promise<Outcome>> = {
+  "session-start": brief,
+  "user-prompt-submit": prompt,
+  "post-tool-use": toolUse,
+  "pre-compact": preCompact,
+  stop,
+  "session-end": capture,
+};
+
+export const handle = (hook: Hook): Promise<Outcome> => HANDLERS[hook.event](hook);

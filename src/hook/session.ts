@@ -1,0 +1,50 @@
+// The brief, at the start of a conversation and whenever its context starts over.
+import { changedFiles } from "../git/changed.ts";
+import { composeBrief } from "../recall/brief.ts";
+import { awaitingReview } from "../sleep/awaiting.ts";
+import { statePath } from "../store/state.ts";
+import { forgetOldConversations, knownTo, knownToParent, tell } from "./conversation.ts";
+import { ANSWERED, fileOf, injecting, mannerOf, STILL_INDEXING } from "./deliver.ts";
+import type { Hook, Outcome } from "./event.ts";
+
+const GIT_TIMEOUT_MS = 400;
+const MAX_CHANGED_FILES = 200;
+
+function countProposals({ place }: Hook): number {
+  try {
+    // This also makes the project known on this machine, so that a prompt in another can name it.
+    statePath(place.store);
+    return awaitingReview(place.store);
+  } catch {
+    // `mem sleep status` reports a record that cannot be read. The brief is worth giving without it.
+    return 0;
+  }
+}
+
+async function giveBrief(hook: Hook, reset: boolean): Promise<Outcome> {
+  const { checkout } = hook.place;
+  let changed: string[] | undefined;
+  const { text, shown, indexing } = await composeBrief(hook.place, {
+    ...mannerOf(hook),
+    awaiting: countProposals(hook),
+    changedFiles() {
+      changed ??= checkout ? changedFiles(checkout.root, GIT_TIMEOUT_MS).slice(0, MAX_CHANGED_FILES) : [];
+      return changed;
+    },
+  });
+  const known = tell(hook, { told: shown.map(fileOf), brief: text !== undefined, reset });
+  if (known === "twin") return { note: ANSWERED };
+  if (text) return injecting(hook, text, shown);
+  return { note: indexing ? STILL_INDEXING : "no memory to brief with, or no room in the budget" };
+}
+
+export async function onSessionStart(hook: Hook): Promise<Outcome> {
+  const { source } = hook.call;
+  const reset = source === "compact" || source === "clear";
+  if (!reset && knownTo(hook).briefed) return { note: "this conversation already has the brief" };
+  if (!hook.dryRun) forgetOldConversations();
+  const parent = source === "fork" ? knownToParent(hook) : undefined;
+  if (!parent) return giveBrief(hook, reset);
+  tell(hook, { told: [...parent.told], brief: true });
+  return { note: "a fork has the brief of the conversation that it came from" };
+}

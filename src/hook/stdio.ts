@@ -1,0 +1,84 @@
+// Standard input and output without Node's streams, whose loading alone costs a fifth of Node's start-up.
+import fs from "node:fs";
+import { errorCode } from "../util/errors.ts";
+import { decodeText } from "../util/files.ts";
+import { isObject, type JsonObject, tryParseJson } from "../util/json.ts";
+
+const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
+/** How long, in all, a host may keep the hook waiting to read or to write. */
+const PATIENCE_MS = 1000;
+const PAUSE_MS = 1;
+
+/** The part of Node that `process.stdin` uses to open a pipe. */
+interface PipeBinding {
+  binding(name: "pipe_wrap"): { Pipe: new (kind: number) => { open(descriptor: number): void } };
+}
+
+/** Makes a read of an empty pipe fail instead of waiting: no timer can end a read that waits. */
+function stopBlocking(): void {
+  try {
+    process.noDeprecation = true;
+    new ((process as unknown as PipeBinding).binding("pipe_wrap").Pipe)(0).open(0);
+  } catch {
+    // The public way, which is slower.
+    process.stdin.pause();
+  }
+}
+
+/** Gives a function that repeats a read or a write until the other end is ready. */
+function patiently(complaint: string): (transfer: () => number) => number {
+  let deadline: number | undefined;
+  return (transfer) => {
+    for (;;) {
+      try {
+        return transfer();
+      } catch (error) {
+        // Windows reports the end of a pipe as an error.
+        if (errorCode(error) === "EOF") return 0;
+        if (errorCode(error) !== "EAGAIN") throw error;
+      }
+      deadline ??= Date.now() + PATIENCE_MS;
+      if (Date.now() > deadline) throw new Error(complaint);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+    }
+  };
+}
+
+const parse = (chunks: Buffer[]): unknown => tryParseJson(decodeText(Buffer.concat(chunks)));
+
+/** The JSON object on stdin. It is taken as soon as it is whole, whether or not the host closes the pipe. */
+export function readPayload(): JsonObject {
+  const stats = fs.fstatSync(0);
+  if (stats.isCharacterDevice()) throw new Error("there is no payload on stdin; see: mem hook --help");
+  if (!stats.isFile()) stopBlocking();
+  const whenReady = patiently("the payload on stdin did not arrive within a second");
+  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  const chunks: Buffer[] = [];
+  for (let total = 0; ; ) {
+    const length = whenReady(() => fs.readSync(0, buffer, 0, CHUNK_BYTES, null));
+    total += length;
+    if (total > MAX_PAYLOAD_BYTES) {
+      // The rest is read and dropped, so that the host's write does not fail.
+      if (length > 0 && total < 8 * MAX_PAYLOAD_BYTES) continue;
+      throw new Error("the payload on stdin is over 32 MB");
+    }
+    chunks.push(Buffer.from(buffer.subarray(0, length)));
+    const mayBeWhole = buffer
+      .toString("latin1", Math.max(0, length - 8), length)
+      .trimEnd()
+      .endsWith("}");
+    const payload = length === 0 || mayBeWhole ? parse(chunks) : undefined;
+    if (isObject(payload)) return payload;
+    if (length === 0) throw new Error("the payload on stdin is not a JSON object");
+  }
+}
+
+/** A pipe may take only a part at a time. */
+export function writeOutput(text: string): void {
+  const bytes = Buffer.from(text);
+  const whenReady = patiently("the host did not read the output within a second");
+  for (let written = 0; written < bytes.length; ) {
+    written += whenReady(() => fs.writeSync(1, bytes, written)) || bytes.length;
+  }
+}

@@ -1,0 +1,59 @@
+// Recall at the moment of need: a command has failed, or a file has been touched.
+import fs from "node:fs";
+import path from "node:path";
+import type { ToolUse } from "../hosts/dialect.ts";
+import type { Recalled } from "../recall/block.ts";
+import { isRecalled } from "../recall/judge.ts";
+import { recallForFailure, recallForFiles } from "../recall/recall.ts";
+import { isInside, toPosix } from "../util/files.ts";
+import { deliver, fileOf, limitOf, STILL_INDEXING } from "./deliver.ts";
+import type { Hook, Outcome } from "./event.ts";
+import { whySilent } from "./prompt.ts";
+
+const MAX_FILES = 50;
+
+/** Through any symlink above it, also when the file or its folder is gone. */
+function realPath(file: string): string {
+  if (fs.existsSync(file)) return fs.realpathSync.native(file);
+  return path.dirname(file) === file ? file : path.join(realPath(path.dirname(file)), path.basename(file));
+}
+
+/** The words of a command that may name files. Some hosts read every file through the shell. */
+const pathsIn = (command = ""): string[] =>
+  command
+    .slice(0, 2000)
+    .split(/[\s"'=<>|;&]+/)
+    .filter((word) => /^[^-].*[./]\w/.test(word));
+
+/** Relative to the repository being worked in. */
+function touchedFiles(hook: Hook, tool: ToolUse): string[] {
+  const { root } = hook.place.checkout ?? hook.place.store;
+  const absolute = (file: string): string => path.resolve(hook.call.cwd ?? ".", file);
+  const named = pathsIn(tool.command)
+    .map(absolute)
+    .filter((file) => fs.existsSync(file) && fs.statSync(file).isFile());
+  return [...tool.files.map(absolute), ...named]
+    .slice(0, MAX_FILES)
+    .map((file) => (isInside(root, file) ? file : realPath(file)))
+    .filter((file) => isInside(root, file))
+    .map((file) => toPosix(path.relative(root, file)));
+}
+
+export async function onToolUse(hook: Hook): Promise<Outcome> {
+  const { tool } = hook.call;
+  if (!tool) return { note: "the payload has no tool" };
+  const limit = limitOf(hook);
+  const recalled = new Map<string, Recalled>();
+  let note = "the tool did not fail and touched no file of the repository";
+
+  const files = touchedFiles(hook, tool);
+  const fixes = tool.failed ? await recallForFailure(hook.place, tool.command ?? "", tool.output, limit) : undefined;
+  for (const fix of fixes?.found.filter(isRecalled) ?? []) recalled.set(fileOf(fix), fix);
+  if (files.length > 0) {
+    const { found, indexing } = await recallForFiles(hook.place, files);
+    for (const memory of found) recalled.set(fileOf(memory), memory);
+    note = indexing ? STILL_INDEXING : "no memory names the file";
+  }
+  if (fixes) note = `no fix for the failure: ${whySilent(fixes)}`;
+  return recalled.size > 0 ? deliver(hook, [...recalled.values()], { limit }) : { note };
+}

@@ -1,0 +1,64 @@
+// Search ranks; the hook also gates, because a wrong line costs the agent more than a missing one.
+import { commonnessOf } from "./commonness.ts";
+import { reachOf, type Weighed, weigh } from "./evidence.ts";
+import type { Index } from "./index/reader.ts";
+import type { Passage } from "./passages.ts";
+import { type Query, readQuery } from "./query.ts";
+import { bestEntries, idf, scoreEntries } from "./shortlist.ts";
+
+/** The evidence that the best match needs for anything to be injected. */
+export const THRESHOLD = 4;
+/** The others follow it in when they have this share of its evidence. */
+const FOLLOWER_SHARE = 0.7;
+
+const SHORTLIST = 8;
+/** How far down the ranking to look for that many memories that may be injected. */
+const DEEPEST = 100;
+/** Postings read for one passage. The commonest terms are left out of the ranking past it, and are still weighed. */
+const MAX_POSTINGS = 5000;
+
+export interface Candidate extends Weighed {
+  entry: number;
+}
+
+function shortlist(index: Index, query: Query, wanted: number, isEligible: (entry: number) => boolean): number[] {
+  const rarestFirst = [...query.keys()].filter((term) => index.count(term) > 0);
+  rarestFirst.sort((a, b) => index.count(a) - index.count(b));
+  const weights: [string, number][] = [];
+  let postings = 0;
+  for (const term of rarestFirst) {
+    postings += index.count(term);
+    if (postings > MAX_POSTINGS && weights.length > 0) break;
+    weights.push([term, idf(index.count(term), index.summary.memories)]);
+  }
+  const entries: number[] = [];
+  let eligible = 0;
+  for (const entry of bestEntries(scoreEntries(index, weights), wanted + DEEPEST)) {
+    entries.push(entry);
+    if (isEligible(entry) && ++eligible === wanted) break;
+  }
+  return entries;
+}
+
+/** The memories nearest to any of the passages, with their evidence. Those not eligible are given too, to explain. */
+export function findCandidates(
+  index: Index,
+  passages: Passage[],
+  limit: number,
+  isEligible: (entry: number) => boolean,
+): Candidate[] {
+  const candidates = new Map<number, Candidate>();
+  for (const { text, weight } of passages) {
+    const query = readQuery(index, text);
+    if ([...query.keys()].every((term) => commonnessOf(term) === "constant")) continue;
+    const reach = reachOf(index, query) / weight;
+    for (const entry of shortlist(index, query, Math.max(SHORTLIST, Math.min(limit, DEEPEST)), isEligible)) {
+      const weighed = weigh(index, index.card(entry), query, reach);
+      if (weighed.evidence > (candidates.get(entry)?.evidence ?? -1)) candidates.set(entry, { entry, ...weighed });
+    }
+  }
+  return [...candidates.values()];
+}
+
+/** The evidence that a match needs, when the best has `best`. */
+export const barFor = (best: number): number => (best < THRESHOLD ? THRESHOLD : best * FOLLOWER_SHARE);

@@ -1,0 +1,43 @@
+import type { Memory, Problem } from "../../store/memory.ts";
+import { dayOf } from "../../util/text.ts";
+import { termsOf } from "../terms.ts";
+import type { Stamp } from "./stamp.ts";
+
+type Kept = "id" | "type" | "title" | "gist" | "tags" | "files" | "triggers" | "supersedes" | "project" | "pinned";
+
+/** What recall knows of a memory. Its evidence is no part of it. */
+export interface Card extends Pick<Memory, Kept | "path" | "expires" | "done"> {
+  /** When it was created, or else last saved. */
+  date: string;
+  /** Its terms in order, joined by spaces. The lead is the gist, with the words that the frontmatter offers. */
+  terms: { title: string; lead: string; text: string };
+  /** How many distinct terms it has, which is how MiniSearch measures length. */
+  length: number;
+}
+
+/** One file of the store. A file too broken to recall has no card. */
+export interface Entry {
+  path: string;
+  stamp: Stamp;
+  card?: Card;
+  problems: Problem[];
+}
+
+export const splitTerms = (joined: string): string[] => (joined ? joined.split(" ") : []);
+
+/** Every term as often as it counts: the title's twice, and the gist's once more than in the text. */
+export const weightedTerms = ({ terms: { title, lead, text } }: Card): string[] =>
+  splitTerms([title, title, lead, text].filter(Boolean).join(" "));
+
+export function cardOf(memory: Memory, saved: Date): Card {
+  const { path, id, type, title, gist, tags, files, triggers, supersedes, project, pinned, expires, done } = memory;
+  const ofTitle = termsOf(title);
+  const ofLead = termsOf([gist, ...memory.keywords, ...tags, ...triggers].join(" "));
+  const ofText = termsOf([memory.text, ...files].join(" "));
+  return {
+    ...{ path, id, type, title, gist, tags, files, triggers, supersedes, project, pinned, expires, done },
+    date: memory.created ?? dayOf(saved),
+    terms: { title: ofTitle.join(" "), lead: ofLead.join(" "), text: ofText.join(" ") },
+    length: new Set(ofText.concat(ofTitle, ofLead)).size,
+  };
+}

@@ -120,11 +120,8 @@ function captureTurns(hook: Hook): string {
 /** Appends what is new in a session to its trace. */
 export async function capture(hook: Hook): Promise<Outcome> {
   if (hook.event === "post-tool-use" && hook.host !== "cursor") return {};
-  if (process.env.MEM_DISTILLING || isDistillerFolder(hook.call.cwd)) return { note: "a distiller's own run" };
-  if (hook.dryRun) {
-    holdSession(hook);
-    return { note: "would capture the new turns" };
-  }
+  if (isDistillerFolder(hook.call.cwd)) return { note: "a distiller's own run" };
+  if (hook.dryRun) return { note: "would capture the new turns" };
   const note = captureTurns(hook);
   if (hook.event !== "session-end" || !hook.settings["sleep.auto"]) return { note };
   const { startSleep } = await import("./auto-sleep.ts");

@@ -2,6 +2,9 @@ import { head, stripControls, toLf } from "../util/text.ts";
 import { maskPrivateKeys, maskSecrets } from "./secrets.ts";
 import { blockRemover } from "./tags.ts";
 
+/** How far past a cut a very long line is still masked. */
+const LONGEST_SECRET = 16_000;
+
 const removePrivate = blockRemover(["private"], "always");
 
 /** What mem or a host adds to anybody's text. */
@@ -18,9 +21,10 @@ export function redact(raw: string, max: number): string {
   const text = maskPrivateKeys(removeInjected(removePrivate(stripControls(toLf(raw))))).trim();
   const half = max / 2;
   // Masking is the slow step, so lines that are about to be cut are spared it.
-  const headEnd = text.indexOf("\n", half);
-  const tailStart = text.lastIndexOf("\n", text.length - half);
-  const isLong = text.length > max && headEnd >= 0 && headEnd < tailStart;
+  const feed = text.indexOf("\n", half);
+  const headEnd = Math.min(feed < 0 ? text.length : feed, half + LONGEST_SECRET);
+  const tailStart = Math.max(text.lastIndexOf("\n", text.length - half), text.length - half - LONGEST_SECRET);
+  const isLong = text.length > max && headEnd < tailStart;
   const first = maskSecrets(isLong ? text.slice(0, headEnd) : text);
   if (!isLong && first.length <= max) return first;
   return `${head(first, half)}\n[…]\n${tail(isLong ? maskSecrets(text.slice(tailStart)) : first, half)}`;

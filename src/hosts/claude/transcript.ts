@@ -54,9 +54,12 @@ function promptTurns(content: unknown, state: State): RawTurn[] {
 
 function userTurns(row: JsonObject, state: State): RawTurn[] {
   const { content } = asObject(row.message);
-  const plan = asString(row.planContent) ?? approvedPlan(textOf(content));
-  if (plan) return [{ role: "assistant", text: plan }];
+  const plan = asString(row.planContent ?? asObject(row.toolUseResult).plan) ?? approvedPlan(textOf(content));
   const results = blocksOf(content).filter((block) => block.type === "tool_result");
+  if (plan) {
+    for (const block of results) closeCall(state.calls, asString(block.tool_use_id));
+    return [{ role: "assistant", text: plan }];
+  }
   const origin = asObject(row.origin).kind ?? "human";
   const isHosts = row.isMeta || row.isCompactSummary || row.isVisibleInTranscriptOnly;
   const prompts = isHosts || origin !== "human" ? [] : promptTurns(content, state);

@@ -4,12 +4,16 @@ import { openingOf, type Said, tellingTerms } from "./statement.ts";
 interface Stance {
   affirmed: Set<string>;
   denied: Set<string>;
-  /** The denied terms that something else was chosen over: the `npm` of "pnpm instead of npm". */
-  displaced: Set<string>;
+  /** "pnpm instead of npm": the terms that gave way, and those around them, among which is the winner. */
+  choices: { losers: string[]; near: string[] }[];
 }
 
-const CLAUSE_END = /[;:,()!?\n—]|\.(?:\s|$)|\s-\s|\b(?:but|because|since|so|and (?=always|use|never|do))\b/i;
-const NEGATION = /\b(never|not|no|cannot|avoid|stop|without|disabled?|forbidden|banned|dont|\w+n['’]t)\b/i;
+/** A reason speaks freely of both sides, so only what comes before it is a stand. */
+const REASON = /\b(?:because|since|so|otherwise|after|as it|which)\b.*/i;
+const NEAR = 3;
+const NUMBER = /\d+(?:\.\d+)*/g;
+const CLAUSE_END = /[;:,()!?\n—]|\.(?:\s|$)|\s-\s|\b(?:but|or(?= no\b)|and (?=always|use|never|do))\b/i;
+const NEGATION = /\b(never|not|no|cannot|avoid|stop|without|forbidden|banned|dont|\w+n['’]t)\b/i;
 const NAME = String.raw`((?:the |an? |using )?[^\s,;]+(?: (?!(?:for|in|on|to|with|when|and|because|as|at)\b)[^\s,;]+)?)`;
 const DISPLACING = [
   String.raw`\b(?:instead of|rather than) ${NAME}`,
@@ -20,36 +24,52 @@ const DISPLACING = [
   String.raw`\b(?:no longer use|stopped using|dropped) ${NAME}`,
 ].map((pattern) => new RegExp(pattern, "gi"));
 
+const standsOf = (said: Said): string[] =>
+  [said.title, openingOf(said).split(/(?<=[.!?])\s/)[0] ?? ""].map((sentence) => sentence.replace(REASON, ""));
+
 function stanceOf(said: Said): Stance {
-  const stance: Stance = { affirmed: new Set(), denied: new Set(), displaced: new Set() };
-  let text = `${said.title}\n${openingOf(said).split(/(?<=[.!?])\s/)[0]}`;
-  for (const pattern of DISPLACING) {
-    text = text.replace(pattern, (_, name: string) => {
-      for (const term of tellingTerms(name)) stance.displaced.add(term);
-      return ";";
-    });
-  }
-  for (const clause of text.split(CLAUSE_END)) {
-    // The split keeps each negation at an odd index. A second one undoes the first: "never push without testing".
-    for (const [i, part] of clause.split(NEGATION).entries()) {
-      if (i % 2 === 0) for (const term of tellingTerms(part)) (i % 4 ? stance.denied : stance.affirmed).add(term);
+  const [affirmed, denied] = [new Set<string>(), new Set<string>()];
+  const choices: Stance["choices"] = [];
+  for (let text of standsOf(said)) {
+    for (const pattern of DISPLACING) {
+      text = text.replace(pattern, (phrase: string, name: string, at: number, whole: string) => {
+        const rest = whole.slice(at + phrase.length);
+        const destination = /^ (to|with|by|for) /i.test(rest) ? tellingTerms(rest).slice(0, NEAR) : [];
+        const near = [...tellingTerms(whole.slice(0, at)).slice(-NEAR), ...destination];
+        // In "Node 22 instead of Node 20", only the 20 gives way.
+        choices.push({ losers: tellingTerms(name).filter((term) => !near.includes(term)), near });
+        return ";";
+      });
+    }
+    for (const clause of text.split(CLAUSE_END)) {
+      // The split keeps each negation at an odd index. A second one undoes the first: "never push without testing".
+      for (const [i, part] of clause.split(NEGATION).entries()) {
+        if (i % 2 === 0) for (const term of tellingTerms(part)) (i % 4 ? denied : affirmed).add(term);
+      }
     }
   }
-  const { affirmed, denied, displaced } = stance;
-  for (const term of displaced) {
-    // In "Node 22 instead of Node 20", only the 20 gives way.
-    if (affirmed.has(term)) displaced.delete(term);
-    else denied.add(term);
-  }
   for (const term of affirmed) if (denied.delete(term)) affirmed.delete(term);
-  return stance;
+  for (const term of choices.flatMap(({ losers }) => losers)) {
+    affirmed.delete(term);
+    denied.add(term);
+  }
+  return { affirmed, denied, choices };
 }
 
 const shared = (a: Set<string>, b: Set<string>): number => [...a].filter((term) => b.has(term)).length;
 
-/** Whether `newer` turns away from something that `older` recommends. */
-export const displaces = (newer: Said, older: Said): boolean =>
-  shared(stanceOf(newer).displaced, stanceOf(older).affirmed) > 0;
+/** Whether `newer` turns from something that `older` stands for to something that it does not. */
+export function displaces(newer: Said, older: Said): boolean {
+  const { affirmed, denied, choices } = stanceOf(older);
+  const losersOfOlder = choices.flatMap(({ losers }) => losers);
+  const mentioned = new Set(tellingTerms(`${older.title}\n${openingOf(older)}`));
+  return stanceOf(newer).choices.some(
+    ({ losers, near }) =>
+      losers.some((term) => affirmed.has(term)) &&
+      !losers.some((term) => denied.has(term)) &&
+      near.some((term) => losersOfOlder.includes(term) || !mentioned.has(term)),
+  );
+}
 
 const ADOPTING = new RegExp(
   String.raw`\b(?:(?:mov|switch|migrat|chang)\w+ (?:over |back )?to|now (?:use|uses|run|runs|is|are)|(?:is|are) now) ${NAME}`,
@@ -67,11 +87,13 @@ export function announcesChange(newer: Said, older: Said): boolean {
 }
 
 export function areOpposed(a: Said, b: Said): boolean {
+  if (displaces(a, b) || displaces(b, a)) return true;
   const [x, y] = [stanceOf(a), stanceOf(b)];
-  if (shared(x.displaced, y.affirmed) || shared(y.displaced, x.affirmed)) return true;
   const [forward, backward] = [shared(x.affirmed, y.denied), shared(x.denied, y.affirmed)];
-  const agreeing = shared(x.affirmed, y.affirmed) + shared(x.denied, y.denied);
-  return (forward > 0 && backward > 0) || forward + backward > agreeing;
+  const termsIn = (said: Said): Set<string> => new Set(standsOf(said).flatMap(tellingTerms));
+  const agreeing = shared(termsIn(a), termsIn(b)) - forward - backward;
+  // Two things that have swapped sides weigh more than the words around them.
+  return forward + backward + Math.min(forward, backward, 1) > agreeing;
 }
 
 const lacks = (a: string[], b: string[]): string[] => [...new Set(a.filter((item) => !b.includes(item)))];
@@ -89,7 +111,7 @@ export function differInDetail(a: Said, b: Said): boolean {
   const found = (text: string, pattern: RegExp): string[] => text.toLowerCase().match(pattern) ?? [];
   const isReordered = tellingTerms(x).join() === tellingTerms(y).join();
   return (
-    hasOwn(found(x, /\d+(?:\.\d+)*/g), found(y, /\d+(?:\.\d+)*/g)) ||
+    hasOwn(found(standsOf(a).join(" "), NUMBER), found(standsOf(b).join(" "), NUMBER)) ||
     (isReordered && hasOwn(found(x, /\b(before|after|on|off)\b/g), found(y, /\b(before|after|on|off)\b/g))) ||
     swapsOneTerm(x, y)
   );

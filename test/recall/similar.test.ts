@@ -10,6 +10,14 @@ test.each([
   ["Use pnpm instead of npm.", "Prefer pnpm over npm in this repo."],
   ["Never push directly to main.", "Don't push to main directly."],
   ["Migrations must run before the database is seeded.", "Run the migrations before seeding the database."],
+  [
+    "Checkout tests use the real dialog, not a mock, because a mock hides focus bugs.",
+    "The checkout tests use the real dialog rather than a mock, so that real focus bugs are seen and caught.",
+  ],
+  [
+    "Never take the author name from git config; read it from the commit.",
+    "Read the author name from the commit, never from git config.",
+  ],
   ["提交之前必须运行测试", "提交之前必须运行测试。"],
 ])("%s says the same as %s", (known, fresh) => {
   expect(isKnown(known, fresh)).toBe(true);
@@ -22,6 +30,9 @@ test.each([
   ["The staging API listens on port 3000.", "The staging API listens on port 4000."],
   ["Run migrations before seeding the database.", "Run migrations after seeding the database."],
   ["Squash commits when merging a pull request.", "Do not squash commits when merging a pull request."],
+  ["Use npm to install workspace packages.", "Use pnpm for workspace packages instead of npm."],
+  ["Never use npm in this monorepo; install with pnpm.", "Never use pnpm in this monorepo; install with npm."],
+  ["Use tabs, not spaces, for indentation in source files.", "Use spaces, not tabs, for indentation in source files."],
   ["Use Node 22 instead of Node 20.", "Use Node 20 instead of Node 22."],
 ])("%s is not %s", (known, fresh) => {
   expect(isKnown(known, fresh)).toBe(false);

@@ -1,12 +1,14 @@
 // From a parser's turn to the one that is written: what is skipped, masked and clipped.
 import type { Settings } from "../config/load.ts";
+import { clip, oneLine } from "../util/text.ts";
 import type { RawTurn } from "./format.ts";
 import { redact } from "./redact.ts";
 import type { ToolTurn, Turn } from "./trace.ts";
 
 const MAX_MESSAGE = 100_000;
-const MAX_OUTPUT = 1000;
+const MAX_OUTPUT = 600;
 const MAX_FAILURE = 2000;
+const MAX_QUESTION = 2000;
 const MAX_COMMAND = 600;
 const MAX_NAME = 1000;
 const WITHHELD = "[contents not captured]";
@@ -32,10 +34,11 @@ function relativeTo(cwd: string | undefined, file: string): string {
 }
 
 /** A command that writes a file of secrets holds them itself, in a here-document or in its arguments. */
-function withoutWrittenText(command: string): string {
+function withoutWrittenText(command: string, file: string): string {
   if (!/(?<![\d&])>|<<|\b(?:tee|sed)\b/.test(command)) return command;
   const [line = ""] = command.split("\n", 1);
-  return line.replace(/"[^"]*"|'[^']*'/g, "…").replace(/=\S+/g, "=…");
+  const outline = line.replace(/"[^"]*"|'[^']*'/g, "…").replace(/=\S+/g, "=…");
+  return outline.includes(file) ? outline : `${outline} … ${file}`;
 }
 
 export interface Cleaner {
@@ -50,14 +53,17 @@ export function createCleaner(settings: Settings, cwd: string | undefined): Clea
   const skippedFile = globs(settings["traces.skipFiles"], "(?:^|/)", "[^/]*");
   const isSkipped = (file: string): boolean =>
     file.length < MAX_NAME && skippedFile.test(file.replaceAll("\\", "/")) && !NOT_A_FILE.test(file);
-  const namesSkipped = (command: string): boolean =>
-    command.split(/[\s"'`;|&<>()=*]+/).some((word) => /[._]/.test(word) && isSkipped(word));
-  const cleanCommand = (command: string): string =>
-    redact(namesSkipped(command) ? withoutWrittenText(command) : command, MAX_COMMAND * 20);
+  const skippedFileIn = (command: string): string | undefined =>
+    command.split(/[\s"'`;|&<>()=*]+/).find((word) => /[._]/.test(word) && isSkipped(word));
+
+  function cleanCommand(command: string, max: number): string {
+    const file = skippedFileIn(command);
+    return redact(file ? withoutWrittenText(command, file) : command, max);
+  }
 
   function outputOf({ text, command = "", files = [], failed }: ToolTurn): string {
     const shown = failed ? command.replace(LOADS_FILE, "") : command;
-    if (namesSkipped(shown) || files.some(isSkipped)) return WITHHELD;
+    if (skippedFileIn(shown) || files.some(isSkipped)) return WITHHELD;
     if (!failed && [command, ...files].some((name) => OWN_FILE.test(name))) return WITHHELD;
     const output = redact(text, failed ? MAX_FAILURE : MAX_OUTPUT);
     // A search prints lines from any file, after the file's name.
@@ -71,8 +77,8 @@ export function createCleaner(settings: Settings, cwd: string | undefined): Clea
     const files = [...new Set(raw.files?.map((file) => redact(relativeTo(cwd, file), MAX_NAME)))];
     return {
       role: "tool",
-      tool: redact(raw.tool, MAX_NAME),
-      command: raw.command ? redact(cleanCommand(raw.command), MAX_COMMAND) : undefined,
+      tool: clip(oneLine(raw.tool), MAX_NAME),
+      command: raw.command ? cleanCommand(raw.command, MAX_COMMAND) : undefined,
       files: files.length ? files : undefined,
       edits: (raw.edits && !raw.failed) || undefined,
       failed: raw.failed || undefined,
@@ -87,9 +93,9 @@ export function createCleaner(settings: Settings, cwd: string | undefined): Clea
       const text = redact(raw.text, MAX_MESSAGE);
       if (!text) return undefined;
       if (raw.role === "assistant") return { role: "assistant", text, at: raw.at };
-      const question = raw.question && redact(raw.question, MAX_OUTPUT);
+      const question = raw.question && redact(raw.question, MAX_QUESTION);
       return { role: "user", via: raw.via, question, text, at: raw.at };
     },
-    saved: (field, text) => (field === "command" ? cleanCommand(text) : redact(text, MAX_MESSAGE)),
+    saved: (field, text) => (field === "command" ? cleanCommand(text, MAX_MESSAGE) : redact(text, MAX_MESSAGE)),
   };
 }

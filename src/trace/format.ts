@@ -25,6 +25,8 @@ export interface TranscriptFormat<State = unknown> {
   identify(row: JsonObject, file: string): Identity | undefined;
   /** The rows of a transcript that is one JSON document. */
   rowsOf?(document: unknown): unknown[];
+  /** Lines that are not worth parsing. */
+  noise?: RegExp;
   /** Drops the rows that a later one replaces. */
   latest?(rows: JsonObject[]): JsonObject[];
   /** What the parser carries from row to row. It is saved as JSON between captures, so it must stay small. */

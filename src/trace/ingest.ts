@@ -58,7 +58,7 @@ function resume(writer: TraceWriter, { host, file = "", rows, subagent }: Transc
   const saved = writer.record.cursor;
   if (saved && file && !rows && saved.anchor === anchorAt(file, saved.offset)) return { ...saved, file };
   writer.expectRepeats();
-  return { file, offset: 0, anchor: "", rows: 0, subagent, state: FORMATS[host].start() };
+  return { file, offset: 0, anchor: "", turns: 0, subagent, state: FORMATS[host].start() };
 }
 
 function addRows(writer: TraceWriter, cursor: Cursor, rows: JsonObject[]): number {
@@ -66,10 +66,10 @@ function addRows(writer: TraceWriter, cursor: Cursor, rows: JsonObject[]): numbe
   const format = FORMATS[host];
   let found = 0;
   for (const row of format.latest?.(rows) ?? rows) {
-    cursor.rows++;
-    for (const [i, turn] of format.parse(row, cursor.state).entries()) {
+    for (const turn of format.parse(row, cursor.state)) {
+      cursor.turns++;
       if ((turn.role === "user" && cursor.subagent) || (turn.role === "tool" && toolsFromHooks)) continue;
-      writer.add(turn, keyOf(turn, `${cursor.rows}.${i}`));
+      writer.add(turn, keyOf(turn, String(cursor.turns)));
       found++;
     }
   }
@@ -95,7 +95,7 @@ export function ingest({ place, settings }: Destination, transcript: Transcript,
     writer.commit(undefined, time);
   } else if (file) {
     const cursor = resume(writer, transcript);
-    for (const batch of readBatches(file, cursor.offset)) {
+    for (const batch of readBatches(file, cursor.offset, FORMATS[record.host].noise)) {
       if (batch.end === cursor.offset) break;
       result.found += addRows(writer, cursor, batch.rows);
       result.unreadable += batch.unreadable;

@@ -27,7 +27,8 @@ export interface Cursor {
   offset: number;
   /** A hash of the bytes before `offset`, which tells a file that grew from one that was rewritten. */
   anchor: string;
-  rows: number;
+  /** How many the parser has found. It numbers those that have no id. */
+  turns: number;
   subagent?: boolean;
   /** The parser's own. */
   state: unknown;

@@ -3,6 +3,7 @@ import { readLines } from "./lines.ts";
 
 export const MAX_DEPTH = 1000;
 const BATCH_BYTES = 1024 * 1024;
+const SEAM = '}{"';
 const MAX_SEAMS = 4;
 
 /** Deep nesting costs JSON.parse a hundred times its size in memory. In a short text that does not matter. */
@@ -36,8 +37,8 @@ export function rowsOnLine(line: string): JsonObject[] {
   if (isObject(row)) return [row];
   const rows: JsonObject[] = [];
   let start = 0;
-  let seam = line.indexOf('}{"');
-  for (let tries = 0; seam >= 0 && tries < MAX_SEAMS; tries++, seam = line.indexOf('}{"', seam + 1)) {
+  let seam = line.indexOf(SEAM);
+  for (let tries = 0; seam >= 0 && tries < MAX_SEAMS; tries++, seam = line.indexOf(SEAM, seam + 1)) {
     const first = parseJson(line.slice(start, seam + 1));
     if (!isObject(first)) continue;
     rows.push(first);
@@ -55,13 +56,15 @@ export interface Batch {
 }
 
 /** A file's rows from an offset, about a megabyte at a time. A half-written last line is left for later. */
-export function* readBatches(file: string, from: number): Generator<Batch> {
+export function* readBatches(file: string, from: number, noise?: RegExp): Generator<Batch> {
   let start = from;
   let batch: Batch = { rows: [], end: from, unreadable: 0 };
   for (const { text, end, whole } of readLines(file, from)) {
-    const rows = text === undefined ? [] : rowsOnLine(text);
+    // With a seam in it, a line of noise may hold a second row.
+    const isNoise = whole && text !== undefined && noise?.test(text) === true && !text.includes(SEAM);
+    const rows = text === undefined || isNoise ? [] : rowsOnLine(text);
     if (!whole && rows.length === 0) break;
-    if (rows.length === 0 && text?.trim() !== "") batch.unreadable++;
+    if (rows.length === 0 && !isNoise && text?.trim() !== "") batch.unreadable++;
     batch.rows.push(...rows);
     batch.end = end;
     if (end - start < BATCH_BYTES) continue;

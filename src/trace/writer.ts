@@ -9,6 +9,7 @@ import { type Cursor, TRACE_VERSION, type TraceRecord, traceFiles } from "./reco
 import { readStoredTurns, type StoredTurn } from "./store.ts";
 
 const RECENT_KEYS = 100;
+const ISO_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 
 /** Tells a turn from all others, and is the same each time that the turn is read. `position` stands in for an id. */
 export function keyOf(turn: RawTurn, position: string): string {
@@ -17,6 +18,7 @@ export function keyOf(turn: RawTurn, position: string): string {
 }
 
 function isoTime(written: string | undefined): string | undefined {
+  if (written && ISO_TIME.test(written)) return written;
   const time = Date.parse(written ?? "");
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
@@ -24,6 +26,7 @@ function isoTime(written: string | undefined): string | undefined {
 /** Appends to one trace, whose lock the caller holds. */
 export class TraceWriter {
   private pending: { turn: StoredTurn; key: string; group?: string }[] = [];
+  private readonly recent: Set<string>;
   private written: Set<string> | undefined;
   private readonly files: ReturnType<typeof traceFiles>;
 
@@ -35,6 +38,7 @@ export class TraceWriter {
     private readonly prunedUntil = "",
   ) {
     this.files = traceFiles(store, record.id);
+    this.recent = new Set(record.recent);
   }
 
   /** Call before reading from the start of a transcript that the trace may already hold. */
@@ -44,13 +48,13 @@ export class TraceWriter {
   }
 
   add(raw: RawTurn, key: string): void {
-    const { recent } = this.record;
-    if (recent.includes(key) || this.written?.has(key)) return;
+    if (this.recent.has(key) || this.written?.has(key)) return;
     const at = isoTime(raw.at);
-    const turn = at && at <= this.prunedUntil ? undefined : this.cleaner.turn({ ...raw, at });
+    const turn = at && at <= this.prunedUntil ? undefined : this.cleaner.turn(Object.assign(raw, { at }));
     if (!turn) return;
-    if (recent.push(key) > RECENT_KEYS) recent.shift();
-    this.pending.push({ turn: { ...turn, key }, key, group: raw.id && (raw.group ?? at?.slice(0, 13)) });
+    this.recent.add(key);
+    if (this.record.recent.push(key) > RECENT_KEYS) this.recent.delete(this.record.recent.shift() ?? "");
+    this.pending.push({ turn: Object.assign(turn, { key }), key, group: raw.id && (raw.group ?? at?.slice(0, 13)) });
   }
 
   /** Writes the turns added so far. A kill before the record is replaced leaves the trace as it was. */

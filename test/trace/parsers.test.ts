@@ -97,6 +97,16 @@ describe("Claude Code", () => {
     expect(turns[2].question).toBe("CI?");
   });
 
+  test("keeps a plan that was approved, and a row that follows a progress row on its line", () => {
+    const [request, result] = call("ExitPlanMode", "User has approved your plan.");
+    const text = jsonl(request, { ...result, toolUseResult: { plan: "Add a migration" } });
+    const progress = JSON.stringify({ type: "progress", data: row("user", "A subagent's brief") });
+    expect(brief(turnsOf(`${text}${progress}\n${progress}${jsonl(reply("Done"))}`))).toEqual([
+      "assistant: Add a migration",
+      "assistant: Done",
+    ]);
+  });
+
   test("keeps once what was typed while the agent worked", () => {
     const turns = turnsOf(
       jsonl(
@@ -260,6 +270,13 @@ describe("what is kept out", () => {
     store.capture(store.write(text.split("\n").slice(0, 2).join("\n")));
     expect(allTextUnder(process.env.MEM_HOME)).toContain("DB_PASSWORD");
     expect(allTextUnder(process.env.MEM_HOME)).not.toContain(word);
+  });
+
+  test("a file of secrets stays out when its call and its result are captured apart", () => {
+    const store = inProcess();
+    const text = claudeTranscript([{ run: 'cd app\ncat ".env" | tee copy', output: `NAME=${word}` }]);
+    store.capture(store.write(text.slice(0, text.indexOf("\n"))));
+    expect(store.capture(store.write(text))).toMatchObject([{ text: "[contents not captured]" }]);
   });
 
   test("tools on the user's list", () => {

@@ -83,6 +83,9 @@ export const claudeFormat: TranscriptFormat<State> = {
     return { session: SESSION_FILE.exec(path.basename(file))?.[1] ?? asString(row.sessionId), cwd };
   },
 
+  // Large and frequent.
+  noise: /^\{[^{]{0,500}?"type":"(?:progress|api-request-blob|file-history-snapshot)"/,
+
   start: () => ({ calls: [], queue: { waiting: [], told: [] } }),
 
   parse(row, state) {
@@ -98,6 +101,7 @@ export const claudeFormat: TranscriptFormat<State> = {
     const turns = rowTurns(row, state);
     if (turns.length > 0 && row.isSidechain !== true) state.main = true;
     const uuid = asString(row.uuid);
-    return [...queued, ...turns.map((turn, i) => ({ ...turn, at, id: uuid && `${uuid} ${at} ${i}` }))];
+    for (const [i, turn] of turns.entries()) Object.assign(turn, { at, id: uuid && `${uuid} ${at} ${i}` });
+    return queued.concat(turns);
   },
 };

@@ -61,6 +61,9 @@ export const isUpkeep = ({ action, reason }: Summary): boolean =>
 export const keyOf = (proposal: Summary): string =>
   `${isUpkeep(proposal) ? proposal.action : "add"}:${proposal.id ?? proposal.path}`;
 
+/** The key of the proposal that retires a memory. */
+export const retirementKey = ({ id, path }: Pick<Memory, "id" | "path">): string => `retire:${id ?? path}`;
+
 /** Reads a proposal off its files, so that what is shown is always what would be merged. */
 export function describeChanges(changes: FileChange[], reason?: string): Proposal {
   const main = changes.find((change) => change.after !== undefined) ?? changes[0] ?? { path: "" };

@@ -5,6 +5,7 @@ import { coverage, type Statement, statementOf } from "../recall/statement.ts";
 import { type Evidence, parseEvidence } from "../store/evidence.ts";
 import { isExpired, namesOf } from "../store/memory.ts";
 import { newId } from "../store/naming.ts";
+import { standingAmong } from "../store/standing.ts";
 import { dayOf } from "../util/text.ts";
 import { latestDay } from "./consolidate.ts";
 import { findCorrected } from "./correction.ts";
@@ -12,7 +13,7 @@ import type { Decline } from "./declines.ts";
 import { isImported, wouldLoseWords } from "./imported.ts";
 import type { KnownMemory } from "./known.ts";
 import type { Lesson } from "./lesson.ts";
-import { isUpkeep } from "./proposal.ts";
+import { isUpkeep, retirementKey } from "./proposal.ts";
 
 /** A refusal reaches further than a duplicate does, since asking twice costs a reviewer more than a lost nuance. */
 const REFUSED = 0.5;
@@ -69,9 +70,8 @@ function refusalTest(declines: Decline[]): (lesson: Lesson, statement: Statement
 export function reconciler({ memories, declines, accepted }: Holdings): (lesson: Lesson) => Verdict {
   const today = dayOf();
   const superseded = new Set(memories.flatMap((memory) => memory.supersedes));
-  const live = memories.filter(
-    (memory) => !isExpired(memory, today) && !namesOf(memory).some((name) => superseded.has(name)),
-  );
+  const standingOf = standingAmong(memories, today);
+  const live = memories.filter((memory) => ["current", "done"].includes(standingOf(memory)));
   const neighbours = new Neighbours(live);
   const byId = new Map(memories.map((memory) => [memory.id, memory]));
   const findRefusal = refusalTest(declines);
@@ -103,7 +103,8 @@ export function reconciler({ memories, declines, accepted }: Holdings): (lesson:
     if (refusal) return { is: "declined", path: refusal.path };
 
     // An old conversation, read again, must not bring back what has ended or overrule what came after it.
-    const hasEnded = lesson.evidence.length > 0 && (superseded.has(id) || accepted.includes(`retire:${id}`));
+    const hasEnded =
+      lesson.evidence.length > 0 && (superseded.has(id) || accepted.includes(retirementKey({ id, path: "" })));
     const said = latestDay(lesson.evidence);
     const isOutdated = replaces && !named && said !== "" && said < latestDay(parseEvidence(replaces.evidence));
     if (hasEnded || isOutdated || isExpired(lesson, today)) return { is: "known", path: replaces?.path };

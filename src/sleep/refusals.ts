@@ -1,89 +1,72 @@
 // Refusals that happened away from this clone's sleep branch. They are all that a fresh clone can learn from.
 import { listCommits, readBlobs } from "../git/objects.ts";
-import { isExpired, isMemoryPath, type Memory, namesOf, STORE_FOLDER } from "../store/memory.ts";
-import { dayOf } from "../util/text.ts";
-import { type Decline, declineOf } from "./declines.ts";
+import { isMemoryPath, type Memory, STORE_FOLDER } from "../store/memory.ts";
+import { standingAmong } from "../store/standing.ts";
+import { declineOf } from "./declines.ts";
+import type { Fates } from "./fates.ts";
 import type { Known } from "./known.ts";
-import type { Ledger } from "./ledger.ts";
-import { readCommit } from "./message.ts";
-import { describeChanges, isUpkeep, keyOf, memoryIn, type Summary } from "./proposal.ts";
-import type { SleepPullRequest } from "./publish.ts";
+import { type Reading, readCommit } from "./message.ts";
+import type { Endings } from "./news.ts";
+import { describeChanges, isUpkeep, keyOf, memoryIn, retirementKey, type Summary } from "./proposal.ts";
 import { movesOf } from "./upkeep.ts";
 
-const retirementOf = ({ id, path }: Pick<Memory, "id" | "path">): string => `retire:${id ?? path}`;
+interface Deletion {
+  memory: Memory;
+  source: string;
+  /** What mem made the commit as, if it did. */
+  by: Reading["kind"];
+}
 
-/** The memories deleted on the default branch since the last look: by a human, or as mem's own retirements. */
-export function deletedMemories(
-  root: string,
-  tips: string[],
-  ledger: Ledger,
-  known: () => Known,
-): { refused: Decline[]; retired: string[] } {
-  const range = [...tips, ...ledger.scanned.map((commit) => `^${commit}`)];
-  const isScanned = tips.every((tip) => ledger.scanned.includes(tip));
-  const commits = isScanned ? [] : listCommits(root, range, [STORE_FOLDER], ["--diff-filter=D"]);
-  const deletions = commits.flatMap((commit) =>
-    commit.changes
-      .filter(({ path }) => isMemoryPath(path))
-      .map((change) => ({ ...change, byMem: readCommit(commit).kind })),
-  );
-  const [refused, retired]: [Decline[], string[]] = [[], []];
-  if (deletions.length === 0) return { refused, retired };
-
-  const texts = readBlobs(
-    root,
-    deletions.map(({ before }) => before),
-  );
-  const gone = deletions.flatMap(({ path, before = "", byMem }) => {
-    const memory = memoryIn(path, texts.get(before));
-    return memory ? { memory, source: texts.get(before), byMem } : [];
+function deletionsIn(root: string, range: string[]): Deletion[] {
+  const changes = listCommits(root, range, [STORE_FOLDER], ["--diff-filter=D"])
+    .flatMap((commit) => commit.changes.map((change) => ({ ...change, by: readCommit(commit).kind })))
+    .filter(({ path }) => isMemoryPath(path));
+  const blobs = changes.map(({ before }) => before);
+  const texts = readBlobs(root, blobs);
+  return changes.flatMap(({ path, before = "", by }) => {
+    const source = texts.get(before) ?? "";
+    const memory = memoryIn(path, source);
+    return memory ? { memory, source, by } : [];
   });
+}
+
+/** Sorts what the default branch has deleted since the last look into refusals and mem's own retirements. */
+export function readDeletions(root: string, tips: string[], scanned: string[], known: () => Known, fates: Fates): void {
+  const isScanned = tips.every((tip) => scanned.includes(tip));
+  const deletions = isScanned ? [] : deletionsIn(root, [...tips, ...scanned.map((commit) => `^${commit}`)]);
+  if (deletions.length === 0) return;
+
   const { memories } = known();
+  const gone = deletions.map(({ memory }) => memory);
   const present = new Set(memories.flatMap(({ id, path, title, text }) => [id ?? path, title, text]));
-  const replaced = new Set([...memories, ...gone.map(({ memory }) => memory)].flatMap(({ supersedes }) => supersedes));
-  const moveOf = movesOf(
-    root,
-    tips[0] ?? "",
-    gone.map(({ memory }) => memory),
-  );
+  const wasMoved = ({ id, path, title, text }: Memory): boolean =>
+    (id ? [id] : [path, title, text]).some((mark) => mark && present.has(mark));
+  const standingOf = standingAmong([...memories, ...gone]);
+  const moveOf = movesOf(root, tips[0] ?? "", gone);
   const hasLostItsFiles = ({ files }: Memory): boolean =>
     files.length > 0 && files.every((entry) => moveOf(entry) && !moveOf(entry)?.to);
 
-  for (const { memory, source, byMem } of gone) {
-    const wasMoved = memory.id
-      ? present.has(memory.id)
-      : [memory.path, memory.title, memory.text].some((part) => present.has(part));
-    if (wasMoved || byMem === "withdrawal") continue;
+  for (const { memory, source, by } of deletions) {
+    if (wasMoved(memory) || by === "withdrawal" || fates.accepted.has(retirementKey(memory))) continue;
     // A squash drops mem's trailer, so a retirement is also known by its cause.
-    const hadCause =
-      memory.done ||
-      isExpired(memory, dayOf()) ||
-      namesOf(memory).some((name) => replaced.has(name)) ||
-      hasLostItsFiles(memory);
-    if (byMem || hadCause || ledger.accepted.includes(retirementOf(memory))) retired.push(retirementOf(memory));
-    else refused.push(declineOf(describeChanges([{ path: memory.path, after: source }]), "memory-deleted"));
+    if (by || standingOf(memory) !== "current" || hasLostItsFiles(memory)) fates.accepted.add(retirementKey(memory));
+    else fates.refuse(declineOf(describeChanges([{ path: memory.path, after: source }]), "memory-deleted"));
   }
-  return { refused, retired };
 }
 
-/** What ended pull requests proposed and the default branch never got. */
-export function refusedInPullRequests(
-  ended: SleepPullRequest[],
-  open: SleepPullRequest[],
-  accepted: string[],
-  known: () => Known,
-): Decline[] {
-  if (ended.length === 0) return [];
-  const stillOpen = new Set(open.flatMap(({ proposals }) => proposals.map(keyOf)));
+/** Refuses what ended pull requests proposed and the default branch never got. */
+export function readPullRequests({ requests, stillOpen }: Endings, known: () => Known, fates: Fates): void {
+  if (requests.length === 0) return;
+  const proposedAgain = new Set(stillOpen.flatMap(({ proposals }) => proposals.map(keyOf)));
   const present = new Set(known().memories.flatMap(({ id, path, supersedes }) => [id ?? path, ...supersedes]));
-  const wasTaken = (proposal: Summary, merged: boolean): boolean => {
-    if (accepted.includes(keyOf(proposal)) || stillOpen.has(keyOf(proposal))) return true;
-    if (isUpkeep(proposal)) return merged;
-    return accepted.includes(retirementOf(proposal)) || present.has(proposal.id ?? "") || present.has(proposal.path);
+  const wasTaken = (proposal: Summary, isMerged: boolean): boolean => {
+    if (fates.accepted.has(keyOf(proposal)) || proposedAgain.has(keyOf(proposal))) return true;
+    if (isUpkeep(proposal)) return isMerged;
+    return fates.accepted.has(retirementKey(proposal)) || present.has(proposal.id ?? "") || present.has(proposal.path);
   };
-  return ended.flatMap(({ state, proposals }) =>
-    proposals
-      .filter((proposal) => !wasTaken(proposal, state === "merged"))
-      .map((proposal) => declineOf(proposal, state === "merged" ? "file-deleted" : "pr-closed")),
-  );
+  for (const { state, proposals } of requests) {
+    const refused = proposals.filter((proposal) => !wasTaken(proposal, state === "merged"));
+    for (const proposal of refused)
+      fates.refuse(declineOf(proposal, state === "merged" ? "file-deleted" : "pr-closed"));
+  }
 }

@@ -12,11 +12,12 @@ import { type Distilled, distilTraces } from "./distil.ts";
 import { lessonsFromGit } from "./from-git.ts";
 import { readLedger } from "./ledger.ts";
 import type { Lesson } from "./lesson.ts";
+import { NO_NEWS } from "./news.ts";
 import { heldMemories, planChanges } from "./plan.ts";
 import { isUpkeep, mainChange, memoryIn } from "./proposal.ts";
 import { carryOut, type Plan } from "./propose.ts";
 import { noRemote } from "./share.ts";
-import { type News, type Survey, takeSurvey } from "./survey.ts";
+import { type Survey, standingDeclines, takeSurvey } from "./survey.ts";
 import { askRemote, takeInRemote } from "./sync.ts";
 import { isKeptUp, markKeptUp } from "./upkeep-cache.ts";
 import { type Findings, readWaiting, saveWaiting } from "./waiting.ts";
@@ -60,7 +61,9 @@ function distil(survey: Survey, settings: Settings, traces: Trace[], options: Sl
   return distilTraces({
     ...{ store: survey.store, settings, traces, again, distillers, exchange, maxCalls },
     known: heldMemories(survey),
-    declined: survey.declines.filter((decline) => !isUpkeep(decline)).map(({ title, text }) => ({ title, text })),
+    declined: standingDeclines(survey)
+      .filter((decline) => !isUpkeep(decline))
+      .map(({ title, text }) => ({ title, text })),
     onProgress: (done, total) => options.progress("Distilling", done, total),
   });
 }
@@ -107,7 +110,7 @@ export async function sleep(place: Place, settings: Settings, options: SleepOpti
   const { store } = place;
   const { dryRun, background, fromGit } = options;
   if (!dryRun) requireWritable(place, settings, options);
-  const news: News = background ? { fetched: false } : await askRemote(store, settings, options);
+  const news = background ? NO_NEWS : await askRemote(store, settings, options);
   if (!dryRun) await withBranchLock(store, () => takeInRemote(store, settings));
 
   if (!fromGit) await catchUp(place, settings, (done, total) => options.progress("Reading transcripts", done, total));

@@ -6,20 +6,15 @@ import { forkPoint, hasCommit, isAncestor } from "../git/refs.ts";
 import type { Store } from "../store/locate.ts";
 import { readMemory } from "../store/read.ts";
 import { type Branches, findBranches, mainCommits } from "./branches.ts";
-import { type Decline, declineOf, isSameProposal, readDeclines } from "./declines.ts";
+import { type Decline, declineOf, readDeclines } from "./declines.ts";
+import { Fates } from "./fates.ts";
 import { type BranchProposal, type History, readHistory } from "./history.ts";
 import { type Known, readKnown } from "./known.ts";
 import { type Landed, readLanded } from "./landed.ts";
 import { type Ledger, readLedger, type Tracked } from "./ledger.ts";
-import { isUpkeep, keyOf, memoryIn, type Proposal } from "./proposal.ts";
-import type { SleepPullRequest } from "./publish.ts";
-import { deletedMemories, refusedInPullRequests } from "./refusals.ts";
-
-/** What a run has just learned from the remote. */
-export interface News {
-  fetched: boolean;
-  pullRequests?: SleepPullRequest[];
-}
+import { type Endings, findEndings, type News, NO_NEWS, requestKey } from "./news.ts";
+import { isUpkeep, keyOf, type Proposal } from "./proposal.ts";
+import { readDeletions, readPullRequests } from "./refusals.ts";
 
 export interface Survey {
   store: Store;
@@ -43,163 +38,162 @@ export interface Survey {
   known(): Known;
 }
 
-const cloneId = ({ commonDir }: Store): string => String(fs.statSync(commonDir).birthtimeMs);
-
-function tipOf({ sleep }: Branches, ledger: Ledger): string | undefined {
-  // The remote keeps a branch after mem has finished with it.
-  const isFinished = sleep.remote === ledger.pushed && !ledger.tip;
-  return sleep.local ?? (isFinished ? undefined : sleep.remote);
+/** What the repository and the remote show, before any conclusion is drawn. */
+interface Scene extends Pick<Survey, "store" | "branches" | "history" | "ledger"> {
+  news: News;
+  endings: Endings;
+  /** The branch's commits whose review has ended on the remote. */
+  ended: Set<string>;
+  since?: string;
+  landed: Landed;
 }
+
+const cloneId = ({ commonDir }: Store): string => String(fs.statSync(commonDir).birthtimeMs);
 
 /** The branch's commits that `head` also has. */
 function commitsUpTo(root: string, head: string | undefined, { commits, fork }: History): Set<string> {
   return new Set(head && commits.length ? listCommits(root, [head, `^${fork ?? head}`]).map(({ id }) => id) : []);
 }
 
-/** The part of the branch whose review has ended on the remote, and how a proposal in it was refused. */
-function endedPart(
-  { sleep }: Branches,
-  ledger: Ledger,
-  news: News,
-  ended: SleepPullRequest[],
-): { head?: string; how: Decline["how"] } {
-  const isOurs = ({ branch }: SleepPullRequest): boolean => branch === sleep.name;
-  const isReopened = news.pullRequests?.some((request) => isOurs(request) && request.state === "open");
-  const [latest] = isReopened ? [] : ended.filter(isOurs).sort((a, b) => b.number - a.number);
-  const deletedAt = news.fetched && !sleep.remote ? ledger.pushed : undefined;
-  const how = !latest ? "branch-deleted" : latest.state === "closed" ? "pr-closed" : "file-deleted";
-  return { head: deletedAt ?? latest?.head, how };
+function observe(store: Store, settings: Settings, news: News): Scene {
+  const { root } = store;
+  const ledger = readLedger(store);
+  const branches = findBranches(store, settings, ledger);
+  const { sleep } = branches;
+  const ifPresent = (commit?: string): string[] => (commit && hasCommit(root, commit) ? [commit] : []);
+
+  // The remote keeps a branch after mem has finished with it.
+  const isFinished = sleep.remote === ledger.pushed && !ledger.tip;
+  const tip = sleep.local ?? (isFinished ? undefined : sleep.remote);
+  const history = readHistory(root, tip, [...mainCommits(branches), ...ifPresent(ledger.fork)]);
+
+  const [recorded, cutFrom] = [...ifPresent(ledger.since), ...(history.commits[0]?.parents.slice(0, 1) ?? [])];
+  const since = recorded && cutFrom ? forkPoint(root, recorded, [cutFrom]) : recorded;
+  const landed = readLanded(root, [...mainCommits(branches), ...branches.others], since);
+  const endings = findEndings(news, sleep, ledger);
+  return {
+    store,
+    ledger,
+    branches,
+    history,
+    news,
+    endings,
+    ended: commitsUpTo(root, endings.head, history),
+    since,
+    landed,
+  };
 }
 
-/** A correction also retires the memories that it deletes. */
-function acceptedKeys(proposal: Proposal): string[] {
-  const deleted = proposal.changes.filter(({ after }) => after === undefined);
-  return [keyOf(proposal), ...deleted.map(({ path, before }) => `retire:${memoryIn(path, before)?.id ?? path}`)];
+/** Gives what is on the branch and not merged, and what is left there of corrections whose new file was deleted. */
+function judgeBranch(
+  { history, ledger, ended, endings }: Scene,
+  fates: Fates,
+): Record<"unmerged" | "remains", BranchProposal[]> {
+  const unmerged = history.proposals.filter((proposal) => !fates.acceptIfLanded(proposal, ended.has(proposal.commit)));
+  for (const proposal of unmerged) if (ended.has(proposal.commit)) fates.refuse(declineOf(proposal, endings.how));
+
+  const remains: BranchProposal[] = [];
+  for (const proposal of history.deleted) {
+    if (fates.acceptIfLanded(proposal, false)) continue;
+    if (!ledger.noted.includes(proposal.commit)) fates.refuse(declineOf(proposal, "file-deleted"));
+    if (proposal.remains.length) remains.push({ ...proposal, changes: proposal.remains });
+  }
+  return { unmerged, remains };
 }
 
-function lastHumanCommit(
-  history: History,
-  ended: Set<string>,
-  isAllMerged: boolean,
-  landed: Landed,
-): string | undefined {
-  const human = history.commits.findLast(({ id, isHuman }) => isHuman && !ended.has(id));
-  const touched = new Set(
-    history.commits.flatMap(({ isHuman, changes }) => (isHuman ? changes.map(({ path }) => path) : [])),
+/** The proposals that were open last time and are no longer on the branch. */
+function judgeMissing(scene: Scene, fates: Fates): { unsettled: Tracked[]; orphans: Tracked[] } {
+  const { store, history, ledger, branches, news, endings } = scene;
+  const onBranch = new Set([...history.proposals, ...history.deleted].map(keyOf));
+  const missing = [...ledger.open, ...ledger.unsettled].filter(
+    (proposal) => !onBranch.has(keyOf(proposal)) && !fates.acceptIfLanded(proposal, true),
   );
+  const isNewClone = ledger.tip !== undefined && ledger.clone !== cloneId(store) && !hasCommit(store.root, ledger.tip);
+  if (isNewClone) return { unsettled: [], orphans: missing.filter(({ published }) => !published) };
+
+  const unsettled: Tracked[] = [];
+  for (const proposal of missing) {
+    const isUncommitted = !isUpkeep(proposal) && readMemory(store, proposal.path).memory?.id === proposal.id;
+    const mayBeMerged = proposal.published && branches.remote && !news.fetched;
+    if (isUncommitted || mayBeMerged) unsettled.push(proposal);
+    else fates.refuse(declineOf(proposal, proposal.published ? endings.how : "branch-deleted"));
+  }
+  return { unsettled, orphans: [] };
+}
+
+function lastHumanCommit({ history, ended, landed }: Scene, isAllMerged: boolean): string | undefined {
+  const byHand = history.commits.filter(({ isHuman }) => isHuman);
+  const touched = new Set(byHand.flatMap(({ changes }) => changes.map(({ path }) => path)));
   // After a squash, the human's commit is in no other branch, though all of its work is.
   const isSquashed = isAllMerged && history.net.every((change) => !touched.has(change.path) || landed.hasBlob(change));
-  return isSquashed ? undefined : human?.id;
+  return isSquashed ? undefined : byHand.findLast(({ id }) => !ended.has(id))?.id;
+}
+
+/** The remote's commit counts as seen only once the branch has it, so that a push never overwrites what is new there. */
+function lastSeenOnRemote({ store, branches, history, ledger, news }: Scene): string | undefined {
+  const { remote } = branches.sleep;
+  if (!remote) return news.fetched ? undefined : ledger.pushed;
+  return history.tip && isAncestor(store.root, remote, history.tip) ? remote : ledger.pushed;
+}
+
+function nextLedger(scene: Scene, fates: Fates, unsettled: Tracked[]): Ledger {
+  const { ledger, history, endings } = scene;
+  const noted = [...ledger.noted, ...history.deleted.map(({ commit }) => commit), ...endings.requests.map(requestKey)];
+  return {
+    ...ledger,
+    clone: cloneId(scene.store),
+    pushed: lastSeenOnRemote(scene),
+    unsettled,
+    since: scene.since,
+    accepted: [...fates.accepted],
+    noted: [...new Set(noted)],
+    scanned: mainCommits(scene.branches),
+    askedForge: ledger.askedForge || scene.news.pullRequests !== undefined,
+  };
+}
+
+function storeReader({ store, branches }: Scene, earlier: Survey | undefined): () => Known {
+  const commitsOf = ({ base, others }: Branches): string => [base, ...others].join();
+  if (earlier && commitsOf(earlier.branches) === commitsOf(branches)) return earlier.known;
+  let known: Known | undefined;
+  return () => {
+    known ??= readKnown(store, branches);
+    return known;
+  };
 }
 
 /** An `earlier` survey saves reading the store again, if no branch but the sleep branch has moved since. */
-export function takeSurvey(
-  store: Store,
-  settings: Settings,
-  news: News = { fetched: false },
-  earlier?: Survey,
-): Survey {
-  const { root } = store;
-  const before = readLedger(store);
-  const branches = findBranches(store, settings, before);
-  const existing = (commit?: string): string[] => (commit && hasCommit(root, commit) ? [commit] : []);
-  const history = readHistory(root, tipOf(branches, before), [...mainCommits(branches), ...existing(before.fork)]);
-  let memories: Known | undefined;
-  const known = (): Known => {
-    const isUnmoved =
-      earlier && String([earlier.branches.base, earlier.branches.others]) === String([branches.base, branches.others]);
-    memories ??= isUnmoved ? earlier.known() : readKnown(store, branches);
-    return memories;
-  };
-
-  const [first, second] = [...existing(before.since), ...(history.commits[0]?.parents.slice(0, 1) ?? [])];
-  const since = first && second ? forkPoint(root, first, [second]) : first;
-  const landed = readLanded(root, [...mainCommits(branches), ...branches.others], since);
-
-  const requests = news.pullRequests ?? [];
-  // A merge that has not been fetched yet would look like a refusal.
-  const endedRequests = requests.filter(
-    ({ state, number }) =>
-      (state === "closed" || (state === "merged" && news.fetched)) && !before.noted.includes(`pr:${number}`),
-  );
-  const end = endedPart(branches, before, news, endedRequests);
-  const ended = commitsUpTo(root, end.head, history);
-
-  const accepted = new Set(before.accepted);
+export function takeSurvey(store: Store, settings: Settings, news = NO_NEWS, earlier?: Survey): Survey {
+  const scene = observe(store, settings, news);
+  const { branches, history, ledger } = scene;
+  const known = storeReader(scene, earlier);
   const recorded = readDeclines(store);
-  const refusals: Decline[] = [];
-  const isDeclined = (proposal: Proposal): boolean =>
-    [...recorded, ...refusals].some((decline) => isSameProposal(decline, proposal));
-  const refuse = (decline: Decline): void => {
-    if (!isDeclined(decline)) refusals.push(decline);
-  };
-  const isAccepted = (proposal: Proposal, hasLeft: boolean): boolean => {
-    const taken = landed.has(proposal) || (hasLeft && landed.touches(proposal));
-    if (taken) for (const key of acceptedKeys(proposal)) accepted.add(key);
-    return taken;
-  };
+  const fates = new Fates(ledger.accepted, recorded, scene.landed);
 
-  const unmerged = history.proposals.filter((proposal) => !isAccepted(proposal, ended.has(proposal.commit)));
-  for (const proposal of unmerged) if (ended.has(proposal.commit)) refuse(declineOf(proposal, end.how));
-  const deleted = history.deleted.filter((proposal) => !isAccepted(proposal, false));
-  for (const proposal of deleted)
-    if (!before.noted.includes(proposal.commit)) refuse(declineOf(proposal, "file-deleted"));
+  const { unmerged, remains } = judgeBranch(scene, fates);
+  const { unsettled, orphans } = judgeMissing(scene, fates);
+  readDeletions(store.root, mainCommits(branches), ledger.scanned, known, fates);
+  readPullRequests(scene.endings, known, fates);
 
-  const onBranch = new Set([...history.proposals, ...history.deleted].map(keyOf));
-  const isNewClone = before.tip !== undefined && before.clone !== cloneId(store) && !hasCommit(root, before.tip);
-  const [unsettled, orphans]: [Tracked[], Proposal[]] = [[], []];
-  for (const proposal of [...before.open, ...before.unsettled]) {
-    if (onBranch.has(keyOf(proposal)) || isAccepted(proposal, true)) continue;
-    const isInWorkTree = !isUpkeep(proposal) && readMemory(store, proposal.path).memory?.id === proposal.id;
-    if (isNewClone) orphans.push(...(proposal.published ? [] : [proposal]));
-    else if (isInWorkTree || (proposal.published && branches.remote && !news.fetched)) unsettled.push(proposal);
-    else refuse(declineOf(proposal, proposal.published ? end.how : "branch-deleted"));
-  }
-
-  const deletions = deletedMemories(root, mainCommits(branches), { ...before, accepted: [...accepted] }, known);
-  for (const key of deletions.retired) accepted.add(key);
-  const openRequests = requests.filter(({ state }) => state === "open");
-  for (const decline of [
-    ...deletions.refused,
-    ...refusedInPullRequests(endedRequests, openRequests, [...accepted], known),
-  ])
-    refuse(decline);
-
-  const open = unmerged.filter((proposal) => !isDeclined(proposal));
-  const halfDeleted = deleted.flatMap(({ remains, ...proposal }) =>
-    remains.length ? { ...proposal, changes: remains } : [],
-  );
-  const { remote: remoteTip } = branches.sleep;
-  const isTakenIn = remoteTip && history.tip && isAncestor(root, remoteTip, history.tip);
-  const isAllMerged = open.length === 0 && unmerged.length < history.proposals.length;
+  const open = unmerged.filter((proposal) => !fates.isDeclined(proposal));
   return {
     store,
     branches,
     history,
+    ledger: nextLedger(scene, fates, unsettled),
     open,
-    leaving: [...unmerged.filter(isDeclined), ...halfDeleted],
-    published: commitsUpTo(root, remoteTip, history),
-    humanCommit: lastHumanCommit(history, ended, isAllMerged, landed),
+    leaving: [...unmerged.filter((proposal) => !open.includes(proposal)), ...remains],
+    published: commitsUpTo(store.root, branches.sleep.remote, history),
+    humanCommit: lastHumanCommit(scene, open.length === 0 && unmerged.length < history.proposals.length),
     orphans,
-    declines: [...recorded, ...refusals],
-    refusals,
+    declines: [...recorded, ...fates.refusals],
+    refusals: fates.refusals,
     known,
-    ledger: {
-      ...before,
-      clone: cloneId(store),
-      pushed: isTakenIn ? remoteTip : news.fetched && !remoteTip ? undefined : before.pushed,
-      unsettled,
-      since,
-      accepted: [...accepted],
-      noted: [
-        ...new Set([
-          ...before.noted,
-          ...deleted.map(({ commit }) => commit),
-          ...endedRequests.map(({ number }) => `pr:${number}`),
-        ]),
-      ],
-      scanned: mainCommits(branches),
-      askedForge: before.askedForge || news.pullRequests !== undefined,
-    },
   };
+}
+
+/** The refusals that still stand: a memory that was brought back, or merged after all, is not one. */
+export function standingDeclines({ declines, known }: Survey): Decline[] {
+  const present = new Set(declines.length ? known().memories.map(({ id, path }) => id ?? path) : []);
+  return declines.filter((decline) => isUpkeep(decline) || !present.has(decline.id ?? decline.path));
 }

@@ -10,9 +10,9 @@ import { Target } from "./carry.ts";
 import { readHistory } from "./history.ts";
 import { type Ledger, readLedger } from "./ledger.ts";
 import { proposalCommit } from "./message.ts";
+import type { News } from "./news.ts";
 import { keyOf } from "./proposal.ts";
 import { sleepPullRequests } from "./publish.ts";
-import type { News } from "./survey.ts";
 
 interface Errand {
   /** The run is going to push, so it cannot go on without the remote. */

@@ -3,8 +3,9 @@ import { findMoves, type Move } from "../git/moves.ts";
 import { listFiles } from "../git/objects.ts";
 import { nearDuplicates } from "../recall/similar.ts";
 import { parseEvidence } from "../store/evidence.ts";
-import { isExpired, type Memory, namesOf, slugOf } from "../store/memory.ts";
+import { type Memory, slugOf } from "../store/memory.ts";
 import { addEvidence, setField } from "../store/render.ts";
+import { standingAmong } from "../store/standing.ts";
 import { dayOf } from "../util/text.ts";
 import { latestDay } from "./consolidate.ts";
 import type { KnownMemory } from "./known.ts";
@@ -84,16 +85,17 @@ function mergeTwins(pair: [Editable, Editable]): Proposal {
 
 /** One proposal for a memory at most. */
 export function planUpkeep(root: string, base: string, memories: Editable[]): Proposal[] {
-  const today = dayOf();
-  const superseded = new Set(memories.flatMap((memory) => memory.supersedes));
+  const standingOf = standingAmong(memories);
   const moveOf = movesOf(root, base, memories);
   const proposals: Proposal[] = [];
   const sound: Editable[] = [];
   for (const memory of memories) {
-    if (memory.done || namesOf(memory).some((name) => superseded.has(name))) continue;
-    const proposal = isExpired(memory, today)
-      ? edit(memory, undefined, `It expired on ${memory.expires}.`)
-      : followFiles(memory, moveOf);
+    const standing = standingOf(memory);
+    if (standing === "done" || standing === "superseded") continue;
+    const proposal =
+      standing === "expired"
+        ? edit(memory, undefined, `It expired on ${memory.expires}.`)
+        : followFiles(memory, moveOf);
     if (proposal) proposals.push(proposal);
     else sound.push(memory);
   }

@@ -3,7 +3,7 @@ import { declineProposals, restoreProposal, staysInHistory } from "../../sleep/d
 import { type Decline, REFUSALS } from "../../sleep/declines.ts";
 import type { BranchProposal } from "../../sleep/history.ts";
 import type { Proposal } from "../../sleep/proposal.ts";
-import { type Survey, takeSurvey } from "../../sleep/survey.ts";
+import { type Survey, standingDeclines, takeSurvey } from "../../sleep/survey.ts";
 import { clip } from "../../util/text.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { bold, cyan, dim, print, printJson, warn } from "../output.ts";
@@ -44,7 +44,7 @@ function decline(context: Context, names: string[], { json }: Flags): Promise<vo
 }
 
 function listDeclined({ store, settings }: Context, { json }: Flags): void {
-  const { declines } = takeSurvey(store, settings);
+  const declines = standingDeclines(takeSurvey(store, settings));
   if (json) printJson({ declined: declines.map(declineJson) });
   else if (declines.length === 0) print("Nothing has been declined.");
   else {

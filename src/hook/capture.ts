@@ -1,25 +1,22 @@
 import fs from "node:fs";
-import path from "node:path";
 import type { ToolUse } from "../hosts/dialect.ts";
 import { createCleaner } from "../trace/clean.ts";
 import { type Ingested, ingest } from "../trace/ingest.ts";
-import { findSessionFile, isDistillerFolder, transcriptRoots } from "../trace/locate.ts";
+import { isDistillerFolder } from "../trace/locate.ts";
 import { readRecord, traceFiles, traceIdOf } from "../trace/record.ts";
 import { hasResults, saveResult } from "../trace/results.ts";
-import { isKeptOut, skipOf, skipSession, stopSkipping } from "../trace/skipped.ts";
+import { skipOf, skipSession, stopSkipping } from "../trace/skipped.ts";
 import { markEnded } from "../trace/store.ts";
 import { isEditor } from "../trace/tool-call.ts";
-import { openDocument, openTranscript, type Transcript } from "../trace/transcript.ts";
+import type { Transcript } from "../trace/transcript.ts";
 import { keyOf } from "../trace/writer.ts";
-import { errorCode } from "../util/errors.ts";
-import { isInside } from "../util/files.ts";
 import { tryLock } from "../util/lock.ts";
 import { count } from "../util/text.ts";
 import type { Hook, Outcome } from "./event.ts";
+import { findTranscript, placeOf } from "./find-transcript.ts";
 
 /** With start-up and the last batch, this fits the shortest limit that a host sets, which is a second. */
 const WORK_MS = 400;
-const MAX_DOCUMENT_BYTES = 16 * 1024 * 1024;
 const LOCK_TRIES = 4;
 
 /** Keeps sleep's catch-up from reading a session that ran with MEM_DISABLE or MEM_DRY_RUN. */
@@ -27,35 +24,6 @@ export function holdSession({ host, call, dryRun }: Pick<Hook, "host" | "call" |
   if (!call.session || isDistillerFolder(call.cwd)) return;
   const why = dryRun && process.env.MEM_DISABLE !== "1" ? "dry-run" : "disabled";
   skipSession({ host, session: call.session }, { why });
-}
-
-function findFile({ host, call, place, settings, flags }: Hook, deadline: number): string | undefined {
-  const exists = (file?: string): file is string => !!file && !!fs.statSync(file, { throwIfNoEntry: false })?.isFile();
-  const given = exists(call.transcript) ? path.resolve(call.transcript) : undefined;
-  const roots = transcriptRoots(host, settings, flags["trace-root"]);
-  const isMoved = Boolean(flags["trace-root"] || settings[`traces.root.${host}`]);
-  if (!call.session || (given && (!isMoved || roots.some((root) => isInside(root, given))))) return given;
-  const session = { host, session: call.session };
-  const last = readRecord(place.store, traceIdOf(place.store, session))?.cursor?.file;
-  return exists(last) ? last : (findSessionFile(session, roots, deadline) ?? given);
-}
-
-/** A file with no message in it yet cannot be told from one that is no transcript. */
-function openIfReadable(file: string): Transcript | undefined {
-  try {
-    return openTranscript(file, MAX_DOCUMENT_BYTES);
-  } catch (error) {
-    if (errorCode(error) === "not-a-transcript") return undefined;
-    throw error;
-  }
-}
-
-function findTranscript(hook: Hook, deadline: number): Transcript | undefined {
-  const { host, call } = hook;
-  const file = call.conversation ? undefined : findFile(hook, deadline);
-  const found = file ? openIfReadable(file) : openDocument(call.conversation);
-  const session = call.session || found?.session;
-  return session ? { host, ...found, session, cwd: found?.cwd ?? call.cwd } : undefined;
 }
 
 function keepToolResult({ place, settings }: Hook, transcript: Transcript, tool: ToolUse): void {
@@ -95,15 +63,11 @@ function ingestIfFree(hook: Hook, transcript: Transcript, id: string, deadline: 
   return more ? { ...more, added: result.added + more.added } : result;
 }
 
-function captureTurns(hook: Hook): string {
-  const deadline = Date.now() + WORK_MS;
+function captureTurns(hook: Hook, transcript: Transcript, deadline: number): string {
   const { event, call, place } = hook;
-  const transcript = findTranscript(hook, deadline);
-  if (!transcript) return "the payload names no session or transcript";
-  if (transcript.subagent) return "a subagent's transcript; its report is in its parent's";
   const skip = skipOf(transcript);
-  if (isKeptOut(skip))
-    return `not captured: this session was ${skip?.why === "forgotten" ? "forgotten" : "run with MEM_DISABLE"}`;
+  if (skip?.why === "forgotten") return "not captured: this session was forgotten";
+  if (skip?.why === "disabled") return "not captured: this session has run with MEM_DISABLE";
   if (skip?.why === "dry-run") stopSkipping(transcript);
 
   const id = traceIdOf(place.store, transcript);
@@ -119,11 +83,17 @@ function captureTurns(hook: Hook): string {
 
 /** Appends what is new in a session to its trace. */
 export async function capture(hook: Hook): Promise<Outcome> {
-  if (hook.event === "post-tool-use" && hook.host !== "cursor") return {};
   if (isDistillerFolder(hook.call.cwd)) return { note: "a distiller's own run" };
   if (hook.dryRun) return { note: "would capture the new turns" };
-  const note = captureTurns(hook);
+  const deadline = Date.now() + WORK_MS;
+  const transcript = findTranscript(hook, deadline);
+  if (!transcript) return { note: "the payload names no session or transcript" };
+  if (transcript.subagent) return { note: "a subagent's transcript; its report is in its parent's" };
+  const place = placeOf(transcript, hook);
+  if (!place) return { note: "the session started in a repository with no store" };
+
+  const note = captureTurns({ ...hook, place }, transcript, deadline);
   if (hook.event !== "session-end" || !hook.settings["sleep.auto"]) return { note };
   const { startSleep } = await import("./auto-sleep.ts");
-  return { note: `${note}; ${startSleep(hook)}` };
+  return { note: `${note}; ${startSleep({ ...hook, place })}` };
 }

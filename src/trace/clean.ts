@@ -2,6 +2,7 @@
 import type { Settings } from "../config/load.ts";
 import { clip, oneLine } from "../util/text.ts";
 import type { RawTurn } from "./format.ts";
+import { matcherOf } from "./name-patterns.ts";
 import { redact } from "./redact.ts";
 import type { ToolTurn, Turn } from "./trace.ts";
 
@@ -22,11 +23,6 @@ const OWN_FILE = /(?:^|[\s/"'])memories\/|\.prompt\.md\b/;
 /** These name a file of settings without printing it. */
 const LOADS_FILE = /(?:\bsource|(?:^|[;&] ?)\.|--env-file|\bdotenv -e)[ =]\S+/g;
 const NOT_A_FILE = /\.(?:example|sample|template|dist)$|(?:^|\.)(?:process|meta)\.env$/;
-
-function globs(patterns: string[], start: string, any: string): RegExp {
-  const sources = patterns.map((pattern) => pattern.replace(/[.+?^${}()|[\]\\]/g, "\\$&").replace(/\*+/g, any));
-  return new RegExp(sources.length ? `${start}(?:${sources.join("|")})$` : "(?!)", "i");
-}
 
 function relativeTo(cwd: string | undefined, file: string): string {
   const [folder, path] = [cwd, file].map((name = "") => name.replaceAll("\\", "/").replace(/\/$/, ""));
@@ -49,10 +45,9 @@ export interface Cleaner {
 }
 
 export function createCleaner(settings: Settings, cwd: string | undefined): Cleaner {
-  const skippedTool = globs(settings["traces.skipTools"], "^", ".*");
-  const skippedFile = globs(settings["traces.skipFiles"], "(?:^|/)", "[^/]*");
-  const isSkipped = (file: string): boolean =>
-    file.length < MAX_NAME && skippedFile.test(file.replaceAll("\\", "/")) && !NOT_A_FILE.test(file);
+  const skippedTool = matcherOf(settings["traces.skipTools"]);
+  const skippedFile = matcherOf(settings["traces.skipFiles"]);
+  const isSkipped = (file: string): boolean => file.length < MAX_NAME && skippedFile(file) && !NOT_A_FILE.test(file);
   const skippedFileIn = (command: string): string | undefined =>
     command.split(/[\s"'`;|&<>()=*]+/).find((word) => /[._]/.test(word) && isSkipped(word));
 
@@ -73,7 +68,7 @@ export function createCleaner(settings: Settings, cwd: string | undefined): Clea
   }
 
   function cleanTool(raw: ToolTurn): ToolTurn | undefined {
-    if (OWN_TOOL.test(raw.tool) || skippedTool.test(raw.tool) || OWN_COMMAND.test(raw.command ?? "")) return undefined;
+    if (OWN_TOOL.test(raw.tool) || skippedTool(raw.tool) || OWN_COMMAND.test(raw.command ?? "")) return undefined;
     const files = [...new Set(raw.files?.map((file) => redact(relativeTo(cwd, file), MAX_NAME)))];
     return {
       role: "tool",

@@ -3,7 +3,7 @@ import { decodeText } from "../util/files.ts";
 
 /** Room for a few pasted images. */
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 64 * 1024;
 
 export interface Line {
   /** Undefined for a line over the limit. */

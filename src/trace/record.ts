@@ -48,12 +48,12 @@ export function traceFiles(store: Store, id: string) {
   const folder = statePath(store, "traces", id);
   return {
     folder,
-    turns: path.join(folder, "turns.jsonl"),
-    record: path.join(folder, "trace.json"),
-    slept: path.join(folder, "slept.json"),
-    ended: path.join(folder, "ended"),
-    lock: path.join(folder, "lock"),
-    results: path.join(folder, "results"),
+    turns: `${folder}${path.sep}turns.jsonl`,
+    record: `${folder}${path.sep}trace.json`,
+    slept: `${folder}${path.sep}slept.json`,
+    ended: `${folder}${path.sep}ended`,
+    lock: `${folder}${path.sep}lock`,
+    results: `${folder}${path.sep}results`,
   };
 }
 

@@ -12,6 +12,8 @@ import type { TraceWriter } from "./writer.ts";
 
 function resultFiles(store: Store, id: string): string[] {
   const folder = traceFiles(store, id).results;
+  // Most hosts never have the folder, and a failed read costs more than this look.
+  if (!fs.existsSync(folder)) return [];
   const names = listFolder(folder).filter((name) => name.endsWith(".json"));
   return names.sort().map((name) => path.join(folder, name));
 }

@@ -46,6 +46,14 @@ test("a session id alone finds its file, also under --trace-root", async () => {
   expect(brief(await allTurns(repo))).toEqual([...LINES, "user: Second"]);
 });
 
+test("a session stays with its repository when the agent changes folder", async () => {
+  const repo = await tempRepo();
+  const other = await tempRepo({ user: repo.user, name: "other" });
+  await other.hook("stop", { ...sessionIn(repo).payload, cwd: other.root });
+  expect(await allTurns(other)).toEqual([]);
+  expect(brief(await allTurns(repo))).toEqual(LINES);
+});
+
 test("50 hooks at once capture each turn once", async () => {
   const repo = await tempRepo();
   const session = sessionIn(repo);

@@ -1,4 +1,4 @@
-// Builds dist/: the entry point, the hook's CommonJS bundles, and the CLI as lazily loaded ES modules.
+// Builds dist/: the entry point, CommonJS bundles for the hook and for search, and the CLI as lazily loaded ES modules.
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
@@ -24,6 +24,19 @@ function record({ metafile }) {
   for (const [file, output] of Object.entries(metafile.outputs))
     inputs[path.basename(file)] = Object.keys(output.inputs);
 }
+
+/** For each file that imports one of these, esbuild would copy all its exports at start-up: 3 ms for the hook. */
+const shareNodeModules = {
+  name: "share",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(fs|path)$/ }, ({ kind, path: name }) =>
+      kind === "import-statement" ? { path: name, namespace: "shared" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "shared" }, ({ path: name }) => ({
+      contents: `export default require("${name}");`,
+    }));
+  },
+};
 
 /**
  * CommonJS starts faster than ES modules, but esbuild cannot split it. So each `import()` becomes a bundle
@@ -52,7 +65,7 @@ async function buildCommonJs(source, name) {
     format: "cjs",
     write: false,
     define: { "import.meta.dirname": "__dirname" },
-    plugins: [splitAtDynamicImports],
+    plugins: [splitAtDynamicImports, shareNodeModules],
   });
   // `import()` would start Node's ES module loader even for a CommonJS file.
   const code = result.outputFiles[0].text.replace(/import\(("\.\/[\w-]+\.cjs")\)/g, "Promise.resolve(require($1))");
@@ -64,6 +77,8 @@ async function buildCommonJs(source, name) {
 fs.rmSync(dist, { recursive: true, force: true });
 fs.mkdirSync(dist);
 await buildCommonJs("src/main.ts", "mem.cjs");
+await buildCommonJs("src/hook/main.ts", "hook-main.cjs");
+await buildCommonJs("src/cli/search-main.ts", "cli-search-main.cjs");
 record(
   await build({
     ...common,

@@ -1,8 +1,11 @@
 #!/usr/bin/env node
-// A hook runs on every prompt, so it is sent to its own small bundle before any library loads.
+// A hook runs on every prompt, and agents search often, so each is sent to a bundle of its own before any library loads.
+import { loadBundle } from "./util/bundles.ts";
+
 const args = process.argv.slice(2);
 const command = args[0] === "--repo" ? args[2] : args[0]?.startsWith("--repo=") ? args[1] : args[0];
 const wantsHelp = args.includes("--help") || args.includes("-h");
 
-if (command === "hook" && !wantsHelp) import("./hook/main.ts").then(({ runHook }) => runHook(args));
+if (command === "hook" && !wantsHelp) loadBundle<typeof import("./hook/main.ts")>("hook-main.cjs").runHook(args);
+else if (command === "search") loadBundle<typeof import("./cli/search-main.ts")>("cli-search-main.cjs").runSearch(args);
 else import("./cli/main.ts").then(({ runCli }) => runCli(args));

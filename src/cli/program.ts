@@ -1,6 +1,5 @@
-import { Command } from "commander";
-import { packageVersion } from "../util/package.ts";
-import { examples } from "./context.ts";
+import type { Command } from "commander";
+import { emptyProgram } from "./run.ts";
 
 interface CommandModule {
   register(program: Command): void;
@@ -22,16 +21,7 @@ const load = (name: string): Promise<CommandModule | undefined> =>
 
 /** With `only`, that command alone is loaded, which keeps `mem search` from paying for git and markdown libraries. */
 export async function createProgram(only?: string): Promise<Command> {
-  const program = new Command("mem")
-    .description("Memory for coding agents, kept like code.")
-    .version(packageVersion())
-    .option("--repo <dir>", "the repository that holds the store (default: the nearest one, or MEM_REPO)")
-    .configureHelp({ showGlobalOptions: true })
-    // Usage errors are printed like every other error, by the entry point.
-    .configureOutput({ outputError: () => {} })
-    .exitOverride()
-    .addHelpText(...examples("mem init", "mem sleep run", "mem sleep review", "mem search time zone"));
-
+  const program = emptyProgram();
   // Completions describe every command, so that one needs them all.
   const isAlone = only !== undefined && only !== "completion" && Object.values(GROUPS).flat().includes(only);
   for (const [heading, names] of Object.entries(GROUPS)) {

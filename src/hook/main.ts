@@ -82,4 +82,6 @@ export async function runHook(args: string[]): Promise<void> {
   } catch {
     // With no log to write to, silence is all that is left.
   }
+  // All output was synchronous, and this spares the time that Node takes to wind down.
+  process.exit(0);
 }

@@ -29,10 +29,16 @@ const FRAME_TAG = /(?:<|&lt;)(?= ?\/|\|| ?[a-z]+[-_:]| ?(?:system|human|user|ass
 
 const inert = (text: string): string => oneLine(text.replace(INVISIBLE, "")).replace(FRAME_TAG, "‹");
 
-/** A memory added as one sentence has it as both its title and its gist. */
-function proseOf({ title, gist }: Card): string {
-  if (gist.startsWith(title.replace(/…$/, "")) && title.includes(" ")) return gist;
-  return gist ? `${title}: ${gist}` : title;
+const bare = (text: string): string => text.toLowerCase().replace(/[`*]|[.…]$/g, "");
+
+/** A memory of one sentence has it as both its title and its gist. */
+const repeatsTitle = ({ title, gist }: Card): boolean => title.includes(" ") && bare(gist).startsWith(bare(title));
+
+export const isSameSentence = (a: string, b: string): boolean => bare(a) === bare(b);
+
+function proseOf(card: Card): string {
+  if (!card.gist) return card.title;
+  return repeatsTitle(card) ? card.gist : `${card.title}: ${card.gist}`;
 }
 
 /** A path that opens from `cwd`. */

@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
 import { COMMON_WORDS, CONSTANT_WORDS, FOREIGN_WORDS } from "./everyday-words.ts";
+import { startOf } from "./terms.ts";
 
 /** How usual a term is in conversations with a coding agent, whatever a store holds. */
 export type Commonness = "constant" | "common" | "rare";
@@ -9,7 +10,7 @@ const COMMON = COMMON_WORDS.replaceAll("\n", " ");
 
 /** Stems only the few words that start as the term does; stemming a whole list would take a hook milliseconds. */
 function holds(list: string, term: string): boolean {
-  const start = ` ${term.slice(0, Math.max(2, term.length - 1))}`;
+  const start = ` ${startOf(term)}`;
   for (let at = list.indexOf(start); at >= 0; at = list.indexOf(start, at + 1)) {
     const word = list.slice(at + 1, list.indexOf(" ", at + 1));
     if (word === term || stemmer(word) === term) return true;

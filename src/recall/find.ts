@@ -13,7 +13,7 @@ export interface Filters {
 }
 
 /** How many of the leaders by plain BM25 are ranked in full, unless more are asked for. */
-const RANKED = 50;
+const RANKED = 30;
 
 function passes(index: Index, entry: number, { type, tag, all }: Filters): boolean {
   const card = index.card(entry);

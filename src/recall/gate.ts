@@ -12,10 +12,12 @@ export const THRESHOLD = 4;
 const FOLLOWER_SHARE = 0.7;
 
 const SHORTLIST = 8;
+/** A memory with less than this share of the leader's BM25 score is not weighed. */
+const CONTENDER_SHARE = 0.5;
 /** How far down the ranking to look for that many memories that may be injected. */
 const DEEPEST = 100;
 /** Postings read for one passage. The commonest terms are left out of the ranking past it, and are still weighed. */
-const MAX_POSTINGS = 5000;
+const MAX_POSTINGS = 1500;
 
 export interface Candidate extends Weighed {
   entry: number;
@@ -31,11 +33,14 @@ function shortlist(index: Index, query: Query, wanted: number, isEligible: (entr
     if (postings > MAX_POSTINGS && weights.length > 0) break;
     weights.push([term, idf(index.count(term), index.summary.memories)]);
   }
+  const scores = scoreEntries(index, weights);
   const entries: number[] = [];
-  let eligible = 0;
-  for (const entry of bestEntries(scoreEntries(index, weights), wanted + DEEPEST)) {
+  const eligible: number[] = [];
+  for (const entry of bestEntries(scores, wanted + DEEPEST)) {
+    const score = scores.of[entry] as number;
+    if (eligible.length === wanted || score < (eligible[0] ?? 0) * CONTENDER_SHARE) break;
     entries.push(entry);
-    if (isEligible(entry) && ++eligible === wanted) break;
+    if (isEligible(entry)) eligible.push(score);
   }
   return entries;
 }
@@ -48,8 +53,8 @@ export function findCandidates(
   isEligible: (entry: number) => boolean,
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
-  for (const { text, weight } of passages) {
-    const query = readQuery(index, text);
+  for (const { text, weight, typed = false } of passages) {
+    const query = readQuery(index, text, typed);
     if ([...query.keys()].every((term) => commonnessOf(term) === "constant")) continue;
     const reach = reachOf(index, query) / weight;
     for (const entry of shortlist(index, query, Math.max(SHORTLIST, Math.min(limit, DEEPEST)), isEligible)) {

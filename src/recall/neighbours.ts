@@ -6,6 +6,8 @@ const SHORTEST_REPAIRED = 5;
 /** Below this, changing one letter too often gives another real word: swift, shift. */
 const SHORTEST_WITH_WRONG_LETTER = 7;
 const SHORTEST_PREFIX = 4;
+/** The most terms that one word is taken to be a slip for, or the start of. */
+const MAX_READINGS = 4;
 
 const isPlainWord = (term: string): boolean => /^[a-z]+$/.test(term);
 
@@ -28,33 +30,38 @@ function wordsWith(spellings: string, piece: string): string[] {
   return words;
 }
 
-const commonestFirst = (index: Index, words: string[]): string[] =>
-  [...new Set(words)]
-    .filter((word) => index.count(word) > 0)
-    .sort((a, b) => index.count(b) - index.count(a) || (a < b ? -1 : 1));
+/** The first few of `words` that a memory has. */
+function firstIndexed(index: Index, words: string[], most: number): string[] {
+  const found: string[] = [];
+  for (const word of new Set(words)) if (found.length < most && index.count(word) > 0) found.push(word);
+  return found;
+}
 
 export const mayBeTypo = (index: Index, term: string): boolean =>
   term.length >= SHORTEST_REPAIRED && index.count(term) === 0 && isPlainWord(term) && commonnessOf(term) === "rare";
 
-/** The commonest indexed term that is one slip away and starts with the same letter. */
+/** The commonest indexed term that is one slip away and starts with the same letter, unless many are. */
 export function repairTypo(index: Index, term: string): string | undefined {
-  const middle = Math.ceil(term.length / 2);
-  const spellings = [-1, 0, 1].map((more) => index.spellings(term.charAt(0), term.length + more)).join("");
+  const middle = term.length >> 1;
   // One slip leaves one end of the word whole.
-  const near = [` ${term.slice(0, middle)}`, `${term.slice(middle + 1)} `].flatMap((end) => wordsWith(spellings, end));
-  return commonestFirst(
-    index,
-    near.filter((word) => isTypoOf(term, word)),
-  )[0];
+  const ends = [` ${term.slice(0, middle)}`, `${term.slice(middle + 1)} `];
+  const near = [-1, 0, 1]
+    .map((more) => index.spellings(term.charAt(0), term.length + more))
+    .flatMap((spellings) => ends.flatMap((end) => wordsWith(spellings, end)))
+    .filter((word) => isTypoOf(term, word));
+  const words = firstIndexed(index, near, MAX_READINGS + 1);
+  if (words.length > MAX_READINGS) return undefined;
+  return words.sort((a, b) => index.count(b) - index.count(a) || (a < b ? -1 : 1))[0];
 }
 
-/** Indexed terms that start with this one, or that it starts with, and differ by at most `reach` letters. */
+/** The nearest indexed terms that start with this one, or that it starts with, at most `reach` letters longer. */
 export function prefixRelatives(index: Index, term: string, reach: number): string[] {
   if (term.length < SHORTEST_PREFIX || !isPlainWord(term)) return [];
   const relatives: string[] = [];
-  for (let more = 1; more <= reach; more++) {
-    if (more <= 3 && term.length - more >= SHORTEST_PREFIX) relatives.push(term.slice(0, -more));
-    relatives.push(...wordsWith(index.spellings(term.charAt(0), term.length + more), ` ${term}`));
+  for (let more = 1; more <= reach && relatives.length < MAX_READINGS; more++) {
+    const shorter = more <= 3 && term.length - more >= SHORTEST_PREFIX ? [term.slice(0, -more)] : [];
+    const longer = wordsWith(index.spellings(term.charAt(0), term.length + more), ` ${term}`).sort();
+    relatives.push(...firstIndexed(index, [...shorter, ...longer], MAX_READINGS - relatives.length));
   }
-  return commonestFirst(index, relatives.slice(0, 50));
+  return relatives;
 }

@@ -5,6 +5,8 @@ export interface Passage {
   text: string;
   /** Scales the evidence found in it. A stretch picked from among many has had more chances to match. */
   weight: number;
+  /** A person typed it, so it may have typos. */
+  typed?: boolean;
 }
 
 /** A text up to this long is read as a whole. */
@@ -12,7 +14,10 @@ const SHORT_TEXT = 600;
 const MAX_LINE = 300;
 /** Of a longer text, this much of the start and of the end is looked through. */
 const MAX_SCANNED = 64 * 1024;
-const MAX_TELLING_WORDS = 48;
+/** Above this, only long words are counted, since the short ones would not be chosen. */
+const MAX_READ_IN_FULL = 4096;
+const LONG_WORD = /\b[a-z_][\w-]{6,79}/gi;
+const MAX_TELLING_WORDS = 32;
 const MAX_ERROR_LINES = 3;
 const ASIDE = 0.8;
 
@@ -25,7 +30,7 @@ const bothEnds = (text: string): string =>
 /** The words that a text has least often, and of those the longest, in their order. Logs and code repeat the rest. */
 function tellingWords(text: string): string {
   const counts = new Map<string, number>();
-  const words = wordsOf(text);
+  const words = text.length <= MAX_READ_IN_FULL ? wordsOf(text) : (text.match(LONG_WORD) ?? []);
   for (let i = 0; i < words.length; i++) counts.set(words[i] as string, (counts.get(words[i] as string) ?? 0) + 1);
   const byWorth: string[][] = [];
   counts.forEach((count, word) => {
@@ -53,16 +58,23 @@ function errorLines(text: string): string[] {
 }
 
 const firstLine = (text: string): string => text.slice(0, MAX_LINE).split("\n", 1)[0] ?? "";
-const lastLine = (text: string): string => text.slice(-MAX_LINE).split("\n").at(-1) ?? "";
+
+/** The last line, or the last sentences of a long one. Nothing, where the text ends in neither. */
+function closingWords(text: string): string {
+  const end = text.slice(-MAX_LINE);
+  const start = end.includes("\n") ? end.lastIndexOf("\n") : end.search(/[.?!] /);
+  return start < 0 ? "" : end.slice(start + 1);
+}
+
 const aside = (text: string): Passage => ({ text, weight: ASIDE });
 
 /** Around a paste, people put their question first or last. */
 export function passagesOfPrompt(prompt: string): Passage[] {
-  if (prompt.length <= SHORT_TEXT) return [{ text: prompt, weight: 1 }];
+  if (prompt.length <= SHORT_TEXT) return [{ text: prompt, weight: 1, typed: true }];
   const scanned = bothEnds(prompt);
   return [
-    { text: firstLine(prompt), weight: 1 },
-    ...[lastLine(prompt), ...errorLines(scanned), tellingWords(scanned)].map(aside),
+    { text: firstLine(prompt), weight: 1, typed: true },
+    ...[closingWords(prompt), ...errorLines(scanned), tellingWords(scanned)].map(aside),
   ];
 }
 

@@ -18,14 +18,14 @@ const MAX_TERMS = 96;
 const MAX_REPAIRS = 8;
 const MAX_PLACES = 4;
 
-export function readQuery(index: Index, text: string): Query {
+export function readQuery(index: Index, text: string, repairsTypos = true): Query {
   const query: Query = new Map();
   const repairs = new Map<string, string | undefined>();
   let place = 0;
   for (const [word, spelling] of wordsOf(text).entries()) {
     for (const typed of termsOfWord(spelling)) {
       if (query.size >= MAX_TERMS) return query;
-      if (!repairs.has(typed) && repairs.size < MAX_REPAIRS && mayBeTypo(index, typed)) {
+      if (repairsTypos && !repairs.has(typed) && repairs.size < MAX_REPAIRS && mayBeTypo(index, typed)) {
         repairs.set(typed, repairTypo(index, typed));
       }
       const term = repairs.get(typed) ?? typed;

@@ -1,4 +1,4 @@
-import { termsOf } from "./terms.ts";
+import { startOf, termsOf } from "./terms.ts";
 
 /** Words that people swap freely when they talk about software. A search counts them for less than the word typed. */
 const GROUPS = `
@@ -16,9 +16,10 @@ uuid guid, terminal shell console, shortcut hotkey keybinding, date day, first e
 multiple several, specific particular certain, count number, average mean, buy purchase, child kid, job task, reply response answer
 `;
 
-let groups: string[][] | undefined;
-
 export function synonymsOf(term: string): string[] {
-  groups ??= GROUPS.split(",").map(termsOf);
-  return groups.flatMap((group) => (group.includes(term) ? group.filter((other) => other !== term) : []));
+  const start = startOf(term);
+  return GROUPS.split(",")
+    .filter((group) => group.includes(start))
+    .map(termsOf)
+    .flatMap((group) => (group.includes(term) ? group.filter((other) => other !== term) : []));
 }

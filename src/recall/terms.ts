@@ -84,3 +84,6 @@ export function termsOf(text: string): string[] {
   for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
   return terms;
 }
+
+/** What every word with this stem starts with. A stem's last letter may not be the word's: happi, happy. */
+export const startOf = (term: string): string => term.slice(0, Math.max(2, term.length - 1));

@@ -17,7 +17,6 @@ const EVERYDAY_WEIGHTS = { constant: 0.75, common: 0.9, rare: 1 };
 const RARITY_EXPONENT = 0.7;
 const SYNONYM = 0.65;
 const RELATIVE = 0.6;
-const MAX_RELATIVES = 4;
 
 const weightOf = (index: Index, term: string): number =>
   idf(index.count(term), index.summary.memories) ** RARITY_EXPONENT * EVERYDAY_WEIGHTS[commonnessOf(term)];
@@ -34,7 +33,7 @@ export function variantsOf(index: Index, query: Query): Variant[] {
     for (const synonym of synonymsOf(typed)) add(synonym, typed, SYNONYM);
     // A word that no memory has may be the start of a much longer one.
     const reach = index.count(typed) > 0 ? 3 : 10;
-    for (const relative of prefixRelatives(index, typed, reach).slice(0, MAX_RELATIVES)) add(relative, typed, RELATIVE);
+    for (const relative of prefixRelatives(index, typed, reach)) add(relative, typed, RELATIVE);
   }
   return [...variants.values()];
 }

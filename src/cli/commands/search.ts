@@ -1,5 +1,6 @@
 import path from "node:path";
 import { type Command, Option } from "commander";
+import { isSameSentence } from "../../recall/block.ts";
 import type { Filters } from "../../recall/find.ts";
 import { type CardHit, searchCards } from "../../recall/search.ts";
 import { highlight, snippetOf } from "../../recall/snippet.ts";
@@ -30,7 +31,8 @@ async function printHits(hits: CardHit[]): Promise<void> {
     const title = `${bold(highlight(card.title, terms, yellow))} ${dim(`(${labels})`)}`;
     const snippet = snippetOf(readMemory(store, card.path).memory?.text ?? card.gist, terms);
     const file = cyan(oneLine(openablePath(store.root, card.path)));
-    return [title, file, highlight(snippet, terms, yellow)].filter(Boolean).join("\n  ");
+    const prose = isSameSentence(snippet, card.title) ? "" : highlight(snippet, terms, yellow);
+    return [title, file, prose].filter(Boolean).join("\n  ");
   };
   print(hits.map(describe).join("\n\n"));
 }

@@ -10,10 +10,12 @@ export const foldersChanged = (store: Store, index: Index): boolean =>
 export function staleEntries(store: Store, index: Index): number[] {
   const paths = index.paths();
   const stamps = index.stamps();
+  // The kernel looks up each name of a path in turn, so a relative one is quicker.
+  const prefix = process.cwd() === store.root ? "" : `${store.root}/`;
   const stale: number[] = [];
   for (let number = 0; number < paths.length; number++) {
     if (index.removed.has(number)) continue;
-    if (!isUnchanged(`${store.root}/${paths[number]}`, stamps, number * STAMP_LENGTH)) stale.push(number);
+    if (!isUnchanged(prefix + paths[number], stamps, number * STAMP_LENGTH)) stale.push(number);
   }
   return stale;
 }

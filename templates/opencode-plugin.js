@@ -93,7 +93,7 @@ export const MemPlugin = async ({ client, directory }) => {
     }),
 
     "tool.execute.after": guarded(async (input, output) => {
-      if (!RECALLING_TOOLS.includes(input.tool) || output.metadata?.exit === 0) return;
+      if (!RECALLING_TOOLS.includes(input.tool)) return;
       const result = { output: output.output, metadata: { exit: output.metadata?.exit } };
       const text = await call("post-tool-use", input.sessionID, { input, output: result });
       if (text) output.output += `\n\n${text}`;

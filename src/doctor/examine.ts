@@ -23,13 +23,13 @@ function checkEnvironment(): Verdict[] {
   const trial = memHome(`.doctor-${process.pid}`);
   writePrivate(trial, "");
   fs.rmSync(trial);
-  const switches = Object.entries(SWITCHES).filter(([name]) => process.env[name] === "1");
+  const switches = Object.entries(SWITCHES).filter(([name]) => /^(1|true)$/i.test(process.env[name] ?? ""));
   return [
     ok(
       `Node ${process.versions.node}, ${git(memHome(), ["--version"]).replace(" version", "")}; ${memHome()} is writable.`,
     ),
     ...switches.map(([name, effect]) =>
-      fault(`${name}=1 is set, so hooks ${effect}.`, `Unset ${name}, then restart your agent.`),
+      fault(`${name} is set, so hooks ${effect}.`, `Unset ${name}, then restart your agent.`),
     ),
   ];
 }
@@ -55,9 +55,7 @@ function checkStore(store: Store): Verdict[] {
 
 function checkCache(store: Store): Verdict[] {
   const { ok: isSound, detail } = cacheHealth(store);
-  return [
-    isSound ? ok(detail) : warning(detail, "Any search rebuilds it, if its folder is writable: mem search anything"),
-  ];
+  return [isSound ? ok(detail) : fault(detail, "Make that folder writable, or delete it.")];
 }
 
 const checkDistillers = (store: Store | undefined): Verdict[] =>

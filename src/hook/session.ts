@@ -41,7 +41,9 @@ async function giveBrief(hook: Hook, reset: boolean): Promise<Outcome> {
 export async function onSessionStart(hook: Hook): Promise<Outcome> {
   const { source } = hook.call;
   const reset = source === "compact" || source === "clear";
-  if (!reset && knownTo(hook).briefed) return { note: "this conversation already has the brief" };
+  // OpenCode has the brief in its system prompt, which a resumed session starts without.
+  const keepsBrief = !reset && hook.host !== "opencode";
+  if (keepsBrief && knownTo(hook).briefed) return { note: "this conversation already has the brief" };
   if (!hook.dryRun) forgetOldConversations();
   const parent = source === "fork" ? knownToParent(hook) : undefined;
   if (!parent) return giveBrief(hook, reset);

@@ -45,7 +45,7 @@ test("each reason for silence is named with its fix", async () => {
   home.write(".gemini/settings.json", "{ broken");
   home.write(".mem/config.json", '{ "sleep.distiller": ["claude"] }');
   expect((await doctor(repo, { MEM_DISABLE: "1" })).faults).toEqual([
-    expect.stringMatching(/^environment: MEM_DISABLE=1.* => Unset/),
+    expect.stringMatching(/^environment: MEM_DISABLE is set.* => Unset/),
     expect.stringMatching(/^store: memories\/bad\.md:\d.* => .*mem check/),
     expect.stringMatching(/^distiller: claude: .*not installed/),
     expect.stringMatching(/^claude: disableAllHooks.* => Remove/),

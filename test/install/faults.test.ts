@@ -1,26 +1,13 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { PROJECT } from "../support/world.ts";
 import { machine, snapshot } from "./support.ts";
-
-/** Preloaded into mem: at its Nth change to the disk, it is killed or finds the disk full. */
-const SABOTAGE = `
-const fs = require("node:fs");
-let left = Number(process.env.FAULT_AT);
-for (const name of ["writeFileSync", "renameSync", "unlinkSync", "rmdirSync"]) {
-  const real = fs[name];
-  fs[name] = (...args) => {
-    if (left-- !== 0) return real(...args);
-    if (name === "writeFileSync") real(args[0], args[1].slice(0, 9));
-    if (process.env.FAULT === "kill") process.kill(process.pid, "SIGKILL");
-    throw Object.assign(new Error("full"), { code: "ENOSPC" });
-  };
-}`;
 
 async function sabotaged() {
   const { repo, home } = await machine();
   home.write(".gemini/settings.json", '{ "hooks": {} } // mine\n');
-  const NODE_OPTIONS = `--require ${home.write("sabotage.cjs", SABOTAGE)}`;
-  const failing = (args, FAULT, at) => repo.run(args, { env: { NODE_OPTIONS, FAULT, FAULT_AT: String(at) } });
+  const env = { NODE_OPTIONS: `--require "${PROJECT}/test/faults/fail-at.cjs"`, FAIL_MARK: home.at(".mem/struck") };
+  const failing = (args, FAIL_WITH, at) => repo.run(args, { env: { ...env, FAIL_WITH, FAIL_AT: String(at) } });
   const before = snapshot(repo.base);
   await repo.mem("install", "gemini");
   const after = snapshot(repo.base);
@@ -36,7 +23,7 @@ async function sabotaged() {
 test("install and uninstall survive a kill at each write, and a rerun finishes them", async () => {
   const { repo, failing, before, after, expectWhole } = await sabotaged();
   let kills = 0;
-  for (let at = 0, wasKilled = true; wasKilled; at++) {
+  for (let at = 1, wasKilled = true; wasKilled; at++) {
     wasKilled = false;
     for (const [command, finished] of Object.entries({ install: after, uninstall: before })) {
       const { signal } = await failing([command, "gemini"], "kill", at);
@@ -54,7 +41,7 @@ test("install and uninstall survive a kill at each write, and a rerun finishes t
 
 test("a full disk is named, and loses nothing", async () => {
   const { repo, failing, before, expectWhole } = await sabotaged();
-  const { status, stderr } = await failing(["install", "gemini"], "full", 4);
+  const { status, stderr } = await failing(["install", "gemini"], "ENOSPC", 5);
   expect([status, stderr]).toEqual([1, expect.stringContaining("The disk is full")]);
   expectWhole();
   await repo.mem("uninstall");

@@ -29,7 +29,12 @@ export const claudeSetup: HostSetup = {
   hooks: [
     { name: "SessionStart", event: "session-start", seconds: 10 },
     { name: "UserPromptSubmit", event: "user-prompt-submit", seconds: 10 },
-    { name: "PostToolUse", event: "post-tool-use", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit", seconds: 10 },
+    {
+      name: "PostToolUse",
+      event: "post-tool-use",
+      matcher: "Bash|Read|Edit|MultiEdit|Write|NotebookEdit",
+      seconds: 10,
+    },
     { name: "PostToolUseFailure", event: "post-tool-use", matcher: "Bash|PowerShell", seconds: 10 },
     { name: "PreCompact", event: "pre-compact", seconds: 10 },
     { name: "Stop", event: "stop", seconds: 10 },

@@ -24,6 +24,7 @@ export const cursorSetup: HostSetup = {
     { name: "beforeSubmitPrompt", event: "user-prompt-submit", seconds: 10 },
     { name: "postToolUse", event: "post-tool-use", seconds: 10 },
     { name: "postToolUseFailure", event: "post-tool-use", seconds: 10 },
+    { name: "preCompact", event: "pre-compact", seconds: 10 },
     { name: "stop", event: "stop", seconds: 10 },
     { name: "sessionEnd", event: "session-end", seconds: 5 },
   ],

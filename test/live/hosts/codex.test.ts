@@ -43,6 +43,7 @@ test("Codex recalls through the committed files of a trusted project", SLOW, asy
   const repo = await tempRepo({ files: { "memories/fact/invoices.md": MEMORY } });
   folderAt(repo.user, repo.home).write(CONFIG, `[projects."${repo.root}"]\ntrust_level = "trusted"\n`);
   await repo.mem("install", "codex", "--scope", "project");
-  const sent = (await converse("codex", repo, PROMPT, [])).sent();
+  // Otherwise Codex does not wait for a server that is slow to start.
+  const sent = (await converse("codex", repo, PROMPT, [], { args: ["-c", "mcp_servers.mem.required=true"] })).sent();
   expect([sent.includes("its own invoice number"), sent.includes('"name":"search_traces"')]).toEqual([true, true]);
 });

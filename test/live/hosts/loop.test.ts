@@ -23,19 +23,29 @@ async function captured(repo) {
 
 test.each(["claude", "codex", "gemini", "opencode"])("%s recalls, and is captured", SLOW, async (host) => {
   const repo = await tempRepo({ files: MEMORIES, name: "my shop" });
+  // Room for the pinned memory alone, so that the others have to come from their own hooks.
+  await repo.mem("config", "set", "recall.briefBudget", "330");
   await repo.mem("install", host);
   const steps = [shellStep(host, "cat ledger.conf"), { text: "They come from one counter." }];
   const model = await converse(host, repo, `${PROMPT}\n\n${LESSON}`, steps);
   for (const words of ["walrus team", "heron sequence", "ocelot template", "A recalled line is a pointer"]) {
     expect(model.sent().includes(words), `"${words}" reached the model`).toBe(true);
   }
-  expect(model.sent().includes("Search and add to the project's reviewed memory"), "the skill is listed").toBe(true);
+  expect(/Search and add to the project's|mem\/SKILL\.md/.test(model.sent()), "the skill is listed").toBe(true);
 
   const { traces, text } = await captured(repo);
   expect(traces).toMatchObject([{ host }]);
   for (const said of [PROMPT, "cat ledger.conf", "They come from one counter."]) expect(text).toContain(said);
   expect(text).not.toMatch(/walrus|heron|ocelot/);
-  expect((await repo.json("log")).entries.filter((entry) => entry.error)).toEqual([]);
+  const { entries } = await repo.json("log");
+  expect(entries.filter(({ error }) => error)).toEqual([]);
+  expect(entries.filter(({ injected }) => injected?.length).map(({ event, injected }) => [event, ...injected])).toEqual(
+    [
+      ["session-start", "memories/preference/briefed.md"],
+      ["user-prompt-submit", "memories/fact/prompted.md"],
+      ["post-tool-use", "memories/fix/failed.md"],
+    ],
+  );
 
   // With the memories gone, nothing recalled could be passed over as already known.
   repo.git("rm", "--quiet", ...Object.keys(MEMORIES));
@@ -66,4 +76,17 @@ test.each(["claude", "gemini", "opencode"])("%s recalls through the committed fi
   for (const words of ["heron sequence", "mem_search_traces|mem__search_traces"]) {
     expect(new RegExp(words).test(sent), `${words} reached the model`).toBe(true);
   }
+});
+
+test.each([
+  ["claude", "--continue"],
+  ["opencode", "--continue"],
+])("a resumed %s session has each memory once, and each turn is captured once", SLOW, async (host, resume) => {
+  const repo = await tempRepo({ files: MEMORIES });
+  await repo.mem("install", host);
+  await converse(host, repo, PROMPT, [{ text: "First answer." }]);
+  const model = await converse(host, repo, `Once more: ${PROMPT}`, [{ text: "Second answer." }], { args: [resume] });
+  const request = JSON.stringify(model.requests().findLast(({ body }) => body.tools?.length));
+  expect(request.match(/walrus team|heron sequence/g).sort()).toEqual(["heron sequence", "walrus team"]);
+  expect((await captured(repo)).text.match(/\w+ answer/g)).toEqual(["First answer", "Second answer"]);
 });

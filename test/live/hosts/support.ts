@@ -50,6 +50,8 @@ const SETUPS = {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_TELEMETRY: "1",
     DISABLE_AUTOUPDATER: "1",
+    // On a slow machine, the first request would otherwise go out before the MCP tools are known.
+    CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "60000",
   }),
   codex(home, url) {
     const provider = `name = "mock"\nbase_url = "${url}/v1"\nwire_api = "responses"\nenv_key = "MOCK_API_KEY"`;

@@ -2,7 +2,7 @@ import { areOpposed, differInDetail } from "./stance.ts";
 import { coverage, likeness, type Said, type Statement, statementOf } from "./statement.ts";
 
 /** The likeness from which two memories count as one. */
-const SAME = 0.65;
+const SAME = 0.62;
 /** Asking a person to merge two memories takes more certainty than holding back a new one. */
 const DUPLICATE = 0.75;
 /** A term that this many memories share does not help to find a twin. */

@@ -11,6 +11,7 @@ interface Stance {
 /** A reason speaks freely of both sides, so only what comes before it is a stand. */
 const REASON = /\b(?:because|since|so|otherwise|after|as it|which)\b.*/i;
 const NEAR = 3;
+const SHORT_STATEMENT = 12;
 const NUMBER = /\d+(?:\.\d+)*/g;
 const CLAUSE_END = /[;:,()!?\n—]|\.(?:\s|$)|\s-\s|\b(?:but|or(?= no\b)|and (?=always|use|never|do))\b/i;
 const NEGATION = /\b(never|not|no|cannot|avoid|stop|without|forbidden|banned|dont|\w+n['’]t)\b/i;
@@ -101,6 +102,8 @@ const hasOwn = (a: string[], b: string[]): boolean => lacks(a, b).length > 0 && 
 
 function swapsOneTerm(a: string, b: string): boolean {
   const [x, y] = [tellingTerms(a), tellingTerms(b)];
+  // Among many words, one that differs is more likely a synonym.
+  if (new Set(x).size > SHORT_STATEMENT) return false;
   const [onlyX, onlyY] = [lacks(x, y), lacks(y, x)];
   return onlyX.length === 1 && onlyY.length === 1 && lacks(x, onlyX).join() === lacks(y, onlyY).join();
 }

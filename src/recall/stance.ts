@@ -11,6 +11,7 @@ interface Stance {
 /** A reason speaks freely of both sides, so only what comes before it is a stand. */
 const REASON = /\b(?:because|since|so|otherwise|after|as it|which)\b.*/i;
 const NEAR = 3;
+const PLAIN_STAND = 9;
 const SHORT_STATEMENT = 12;
 const NUMBER = /\d+(?:\.\d+)*/g;
 const CLAUSE_END = /[;:,()!?\n—]|\.(?:\s|$)|\s-\s|\b(?:but|or(?= no\b)|and (?=always|use|never|do))\b/i;
@@ -20,13 +21,18 @@ const DISPLACING = [
   String.raw`\b(?:instead of|rather than) ${NAME}`,
   String.raw`(?:,| and| but) (?:not|never) (?!use\b|run\b)${NAME}`,
   String.raw`(?<=\b(?:prefer|chose|choose|picked|favou?r)\w* [^.;]{1,60} )over ${NAME}`,
-  String.raw`(?<=\b(?:mov|switch|migrat|chang)\w+ [^.;]{0,60})(?:from|off) ${NAME}`,
+  String.raw`(?<=\b(?:mov|switch|migrat|chang)(?:e|ed|ing|es)? [^.;]{0,60})(?:from|off) ${NAME}`,
   String.raw`\b(?:replaced?|swapped) ${NAME}(?= (?:with|by|for) )`,
   String.raw`\b(?:no longer use|stopped using|dropped) ${NAME}`,
 ].map((pattern) => new RegExp(pattern, "gi"));
 
 const standsOf = (said: Said): string[] =>
   [said.title, openingOf(said).split(/(?<=[.!?])\s/)[0] ?? ""].map((sentence) => sentence.replace(REASON, ""));
+
+const standTerms = (said: Said): Set<string> => new Set(standsOf(said).flatMap(tellingTerms));
+
+/** Only in a short statement is it plain from the words alone what it is for and against. */
+export const isPlain = (said: Said): boolean => standTerms(said).size <= PLAIN_STAND;
 
 function stanceOf(said: Said): Stance {
   const [affirmed, denied] = [new Set<string>(), new Set<string>()];
@@ -91,8 +97,7 @@ export function areOpposed(a: Said, b: Said): boolean {
   if (displaces(a, b) || displaces(b, a)) return true;
   const [x, y] = [stanceOf(a), stanceOf(b)];
   const [forward, backward] = [shared(x.affirmed, y.denied), shared(x.denied, y.affirmed)];
-  const termsIn = (said: Said): Set<string> => new Set(standsOf(said).flatMap(tellingTerms));
-  const agreeing = shared(termsIn(a), termsIn(b)) - forward - backward;
+  const agreeing = shared(standTerms(a), standTerms(b)) - forward - backward;
   // Two things that have swapped sides weigh more than the words around them.
   return forward + backward + Math.min(forward, backward, 1) > agreeing;
 }

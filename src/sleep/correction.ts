@@ -1,5 +1,5 @@
 import type { Neighbours } from "../recall/similar.ts";
-import { announcesChange, areOpposed, displaces } from "../recall/stance.ts";
+import { announcesChange, areOpposed, displaces, isPlain } from "../recall/stance.ts";
 import { type Statement, statementOf } from "../recall/statement.ts";
 import type { Draft, MemoryType } from "../store/memory.ts";
 import { isImported } from "./imported.ts";
@@ -15,7 +15,7 @@ function corrects(lesson: Lesson, older: Draft, likeness: number): boolean {
   if (!STANDS.includes(older.type) || older.project !== lesson.project) return false;
   const isChoice = older.type === "preference" || older.type === "decision";
   if (likeness >= NAMED_SUBJECT[isChoice ? "choice" : "other"] && displaces(lesson, older)) return true;
-  return likeness >= SAME_SUBJECT && (areOpposed(lesson, older) || announcesChange(lesson, older));
+  return likeness >= SAME_SUBJECT && ((isPlain(older) && areOpposed(lesson, older)) || announcesChange(lesson, older));
 }
 
 /** The memory that a lesson contradicts, judged by the words alone. A model names it outright. */
@@ -25,6 +25,6 @@ export function findCorrected<T extends Draft>(
   statement: Statement = statementOf(lesson),
 ): T | undefined {
   // Imported notes come in no order, so none of them can overrule another.
-  if (!STANDS.includes(lesson.type) || isImported(lesson)) return undefined;
+  if (!STANDS.includes(lesson.type) || isImported(lesson) || !isPlain(lesson)) return undefined;
   return among.near(statement).find(({ memory, score }) => corrects(lesson, memory, score))?.memory;
 }

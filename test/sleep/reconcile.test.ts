@@ -61,6 +61,23 @@ test("of two conversations that disagree, the later one is proposed", async () =
   expect((await sleep(repo)).proposals).toMatchObject([{ evidence: [{ date: "2026-05-02" }] }]);
 });
 
+test("lessons that only mention what another one is against are both proposed", async () => {
+  const repo = await tempRepo();
+  const { proposals } = await sleepWithModel(repo, "Link builds by the trailer, and search for them by date.", [
+    {
+      type: "decision",
+      title: "Search for a build's commit by date",
+      text: "A build's commit is found between its start and now.",
+    },
+    {
+      type: "decision",
+      title: "Link builds to commits by the Build-Id trailer, never by commit hash",
+      text: "The Build-Id trailer is the stable link between a code commit and its stored artifacts.",
+    },
+  ]);
+  expect(proposals).toHaveLength(2);
+});
+
 test("two lessons with one title get two files", async () => {
   const repo = await tempRepo();
   const { proposals } = await sleepWithModel(

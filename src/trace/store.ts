@@ -32,12 +32,12 @@ export function listTraces(store: Store): Trace[] {
 /** By its id or the host's session id, or by the start of either. Throws when that fits several. */
 export function findTrace(store: Store, idOrPrefix: string): Trace | undefined {
   if (!idOrPrefix) return undefined;
-  const byId = traceIds(store)
-    .filter((id) => id.startsWith(idOrPrefix))
-    .flatMap((id) => loadTrace(store, id) ?? []);
-  const bySession = byId.length ? [] : listTraces(store).filter(({ session }) => session.startsWith(idOrPrefix));
-  const exact = bySession.filter(({ session }) => session === idOrPrefix);
-  const found = [byId, exact, bySession].find((traces) => traces.length > 0) ?? [];
+  if (traceIds(store).includes(idOrPrefix)) return loadTrace(store, idOrPrefix);
+  const fitting = listTraces(store).filter(
+    ({ id, session }) => id.startsWith(idOrPrefix) || session.startsWith(idOrPrefix),
+  );
+  const exact = fitting.filter(({ session }) => session === idOrPrefix);
+  const found = exact.length > 0 ? exact : fitting;
   if (found.length <= 1) return found[0];
   const ids = found.slice(0, 5).map(({ id }) => id);
   throw new MemError({

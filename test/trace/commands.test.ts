@@ -80,6 +80,14 @@ test("forget leaves no word of the conversation, and only naming its file brings
   expect(await repo.json("trace", "add", file)).toMatchObject({ turns: 3 });
 });
 
+test("a prefix that fits one trace's id and another's session forgets neither", async () => {
+  const { repo, trace } = await withTrace();
+  await repo.mem("trace", "add", repo.write("../two.jsonl", claudeTranscript(STEPS, { session: `${trace.id}-two` })));
+  const { status, stderr } = await repo.run(["trace", "forget", trace.id.slice(0, 4)]);
+  expect({ status, stderr }).toMatchObject({ status: 1, stderr: expect.stringContaining("fits 2 traces") });
+  expect((await repo.json("trace", "list")).traces).toHaveLength(2);
+});
+
 test("prune keeps what is recent or unslept", async () => {
   const { repo, trace } = await withTrace();
   expect(await repo.json("trace", "prune")).toMatchObject({ pruned: [], unslept: [trace.id] });

@@ -60,16 +60,16 @@ function inSandbox(measure) {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "mem-bench-")));
   const [repo, probe, usage] = ["repo", "probe.cjs", "usage.json"].map((name) => path.join(base, name));
   const options = { cwd: repo, env: { PATH: process.env.PATH, HOME: base }, encoding: "utf8" };
-  const node = (args, input) => {
+  const timed = (args, input) => {
     const start = performance.now();
-    const { status, stdout, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], {
-      ...options,
-      input,
-    });
-    const ms = performance.now() - start;
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, { ...options, input });
     if (status !== 0) throw new Error(stderr);
+    return { stdout, ms: performance.now() - start };
+  };
+  const node = (args) => {
+    const result = timed(["--require", probe, ...args]);
     const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(fs.readFileSync(usage, "utf8"));
-    return { stdout, ms, cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: Math.round(maxRSS / 1024) };
+    return { ...result, cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: Math.round(maxRSS / 1024) };
   };
   try {
     for (const folder of [repo, path.join(base, "transcripts")]) fs.mkdirSync(folder);
@@ -79,7 +79,7 @@ function inSandbox(measure) {
     execFileSync("git", ["init", "--quiet"], options);
     execFileSync("git", ["commit", "--quiet", "--allow-empty", "--message", "Start"], options);
     node([ENTRY, "init", "--yes", "--hosts", "none"]);
-    return measure({ base, repo, node });
+    return measure({ base, repo, node, timed });
   } finally {
     fs.rmSync(base, { recursive: true, force: true });
   }
@@ -93,10 +93,10 @@ const speed = (megabytes, { ms, cpuMs, peakMb }) => ({
 });
 
 function turn(sandbox) {
-  const { base, repo, node } = sandbox;
+  const { base, repo, node, timed } = sandbox;
   const { session, file } = writeTranscript(sandbox, 50 * MB);
   const payload = JSON.stringify({ session_id: session, transcript_path: file, cwd: repo });
-  const stop = () => node([ENTRY, "hook", "stop", "--host", "claude"], payload);
+  const stop = () => timed([ENTRY, "hook", "stop", "--host", "claude"], payload);
   const turns = () => JSON.parse(node([ENTRY, "trace", "list", "--json"]).stdout).traces[0].turns;
   const firstHookMs = Math.round(stop().ms);
   node([ENTRY, "trace", "add", file]);
@@ -105,12 +105,12 @@ function turn(sandbox) {
   fs.writeFileSync(empty, "");
   const runs = Array.from({ length: 31 }, () => {
     fs.appendFileSync(file, exchange(session, repo));
-    return { hook: stop(), bare: node([empty]) };
+    return { hook: stop(), bare: timed([empty]) };
   });
   // A hook that captures nothing is fast for free.
   if (turns() - before !== runs.length * 10) throw new Error("The hook did not capture every turn.");
-  const ratio = (key) => median(runs.map(({ hook }) => hook[key])) / median(runs.map(({ bare }) => bare[key]));
-  return { firstHookMs, timesBareNode: +ratio("ms").toFixed(2), timesBareNodeCpu: +ratio("cpuMs").toFixed(2) };
+  const [hookMs, bareMs] = ["hook", "bare"].map((key) => median(runs.map((run) => run[key].ms)));
+  return { firstHookMs, bareMs: Math.round(bareMs), timesBareNode: +(hookMs / bareMs).toFixed(2) };
 }
 
 function many(sandbox) {

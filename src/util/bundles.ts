@@ -23,10 +23,11 @@ function readCompiled(file: string, source: Buffer): Buffer | undefined {
 }
 
 function saveCompiled(file: string, source: Buffer): void {
-  // Before any store has been indexed, nothing is left on the machine.
-  if (!fs.existsSync(memHome("cache"))) return;
+  // Before any store has been indexed or captured for, nothing is left on the machine.
+  const folder = [memHome("cache"), memHome("projects")].find((name) => fs.existsSync(name));
+  if (!folder) return;
   try {
-    fs.accessSync(memHome("cache"), fs.constants.W_OK);
+    fs.accessSync(folder, fs.constants.W_OK);
     const v8: typeof import("node:v8") = require("node:v8");
     // V8 compiles a function when it is first called, and the next run may call others than this one did.
     v8.setFlagsFromString("--no-lazy");
@@ -39,6 +40,10 @@ function saveCompiled(file: string, source: Buffer): void {
   }
 }
 
+/** Capture runs on every turn, so its code is kept too. The other bundles run too seldom to gain from it. */
+const load = (name: string): unknown =>
+  name === "./hook-capture.cjs" ? loadBundle("hook-capture.cjs") : require(name);
+
 export function loadBundle<Exports>(name: string): Exports {
   const filename = path.join(import.meta.dirname, name);
   const source = fs.readFileSync(filename);
@@ -47,6 +52,6 @@ export function loadBundle<Exports>(name: string): Exports {
   const script = new vm.Script(wrap(source), { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) process.once("exit", () => saveCompiled(file, source));
   const bundle = { exports: {} };
-  script.runInThisContext()(bundle, require, import.meta.dirname);
+  script.runInThisContext()(bundle, load, import.meta.dirname);
   return bundle.exports as Exports;
 }

@@ -41,7 +41,10 @@ function checkStore(store: Store): Verdict[] {
   const verdicts = [
     memories.length
       ? ok(`${count(memories.length, "memory")} in ${folder}.`)
-      : warning(`${folder} has no memories yet, so there is nothing to recall.`, "Run: mem sleep run"),
+      : warning(
+          `${folder} has no memories yet, so there is nothing to recall.`,
+          "Run: mem sleep run, then mem sleep review",
+        ),
   ];
   if (problem) {
     const more = problems.length > 1 ? ` (and ${count(problems.length - 1, "more problem")})` : "";

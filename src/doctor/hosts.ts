@@ -4,15 +4,13 @@ import { HOOK_EVENTS } from "../hosts/dialect.ts";
 import type { HostId } from "../hosts/names.ts";
 import { SETUPS } from "../hosts/setups.ts";
 import { readDraft } from "../install/drafts.ts";
-import type { Installed, Survey } from "../install/find.ts";
+import { type Installed, type Survey, whyBlocked } from "../install/find.ts";
 import { hookRows, hookWords, installCommand, layoutOf, serverWords } from "../install/installation.ts";
 import { hookEventOf } from "../install/launch.ts";
 import { planInstall } from "../install/plan.ts";
-import { valueAt } from "../install/settings-json.ts";
+import { keyOf, readRecord } from "../install/record.ts";
 import { findPlace } from "../store/locate.ts";
 import { timeAgo } from "../util/ago.ts";
-import { asObject } from "../util/json.ts";
-import { findProgram } from "../util/programs.ts";
 import { count } from "../util/text.ts";
 import { checkApproval } from "./codex.ts";
 import { fault, ok, type Verdict, warning } from "./finding.ts";
@@ -28,12 +26,12 @@ function checkHooks(installed: Installed): Verdict {
   const { hookCommands, scope } = installed;
   const file = layoutOf(installed).hooks;
   if (hookCommands.length === 0) {
-    const fix = reinstall({ ...installed, hooks: "all" });
-    return warning(`${file} has no hooks, so nothing is recalled unasked.`, fix);
+    const mayBeMeant = scope === "project" || readRecord().hookless.includes(keyOf(installed));
+    const detail = `${file} has none of mem's hooks, so nothing is recalled unasked.`;
+    return (mayBeMeant ? warning : fault)(detail, reinstall({ ...installed, hooks: "all" }));
   }
-  const settings = SETUPS[installed.host].hookEntry && asObject(valueAt(readDraft(file), []));
-  const switchedOff = settings && SETUPS[installed.host].switchedOffBy?.(settings);
-  if (switchedOff) return fault(`${switchedOff} turns all hooks off.`, `Remove that setting from ${file}`);
+  const blocked = whyBlocked(installed, readDraft(file));
+  if (blocked) return fault(blocked, "Remove that from the file.");
 
   const events = hookCommands.map(hookEventOf);
   const missing = hookRows(installed).find(({ event }) => !events.includes(event));
@@ -91,9 +89,11 @@ function checkFiring(host: HostId, log: LogEntry[]): Verdict[] {
   ];
 }
 
+/** The plugin's hooks are the ones that a project commits. */
 function checkPlugin(): Verdict {
-  if (findProgram("mem")) return ok("The plugin is on, and finds mem on the PATH.");
-  return fault("The plugin is on, but mem is not on the PATH.", "Put it there, or run: mem install claude");
+  const failure = hookFailure(hookWords({ host: "claude", scope: "project", hooks: "all" }, "user-prompt-submit"));
+  if (!failure) return ok("The plugin is on, and its hook recalls a test memory.");
+  return fault(`The plugin's hook fails: ${failure}.`, "Put mem and node on the PATH, or run: mem install claude");
 }
 
 export async function checkHost(host: HostId, survey: Survey, log: LogEntry[]): Promise<Verdict[]> {

@@ -37,8 +37,8 @@ export interface HostSetup {
   hookEntry?(command: string, row: HookRow): JsonObject;
   /** Keys without which the host ignores the hooks file. */
   requiredKeys?: JsonObject;
-  /** The setting in the hooks file that turns all hooks off, if it does. */
-  switchedOffBy?(settings: JsonObject): string | undefined;
+  /** What, in the text of the hooks file or in its settings, keeps the host from running any hook. */
+  blocker?(text: string, settings: JsonObject): string | undefined;
   serverEntry(command: string, args: string[]): JsonObject;
   /** The restart and the approvals that only the user can give. */
   nextStep(scope: Scope, hasHooks: boolean): string;

@@ -50,7 +50,7 @@ export function applyPlan({ changes, record }: InstallPlan): void {
   const before = Object.entries(record.before).map(([file, notes]) => [file, { ...old.before[file], ...notes }]);
   const projects = [...new Set([...old.projects, ...record.projects])];
   // Until the files are written, the record has to serve for them both as they were and as they will be.
-  if (changes.length) writeRecord({ before: Object.fromEntries(before), folders, projects });
+  if (changes.length) writeRecord({ ...record, before: Object.fromEntries(before), folders, projects });
 
   for (const file of [recordFile(), ...Object.keys(record.before)]) removeLeftovers(file);
   for (const { real, bytes } of changes) {

@@ -49,7 +49,7 @@ export class Drafts {
     this.record = record;
   }
 
-  private draftOf(file: string): OpenFile {
+  draftOf(file: string): OpenFile {
     const real = realFile(file);
     const known = this.open.get(real);
     if (known) return known;

@@ -1,7 +1,7 @@
 // Which hosts this machine has, and where mem is installed in them, as their own files tell it.
 import fs from "node:fs";
 import type { Checkout } from "../git/checkout.ts";
-import { HOST_IDS, type HostId } from "../hosts/names.ts";
+import { HOST_IDS, HOST_NAMES, type HostId } from "../hosts/names.ts";
 import { SCOPES, type Scope } from "../hosts/setup.ts";
 import { SETUPS } from "../hosts/setups.ts";
 import { describeError, type Failure } from "../util/errors.ts";
@@ -72,6 +72,13 @@ function readInstalled(installation: Installation): Installed {
     hookCommands,
     serverCommand,
   };
+}
+
+/** Why the host will run none of the hooks in its file, if it will not. */
+export function whyBlocked(installation: Installation, draft: Draft): string | undefined {
+  const { host } = installation;
+  const blocker = SETUPS[host].blocker?.(draft.text, asObject(valueAt(draft, [])));
+  return blocker && `${HOST_NAMES[host]} runs no hook from ${layoutOf(installation).hooks} while it has ${blocker}.`;
 }
 
 function hasClaudePlugin(installation: Installation): boolean {

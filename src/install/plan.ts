@@ -7,10 +7,10 @@ import { SCOPES, type Scope } from "../hosts/setup.ts";
 import { MemError } from "../util/errors.ts";
 import { isInside, toPosix } from "../util/files.ts";
 import { Drafts, type FileChange } from "./drafts.ts";
-import { surveyHosts } from "./find.ts";
-import { type Installation, partsOf, possiblePartsOf } from "./installation.ts";
+import { surveyHosts, whyBlocked } from "./find.ts";
+import { type Installation, layoutOf, partsOf, possiblePartsOf } from "./installation.ts";
 import type { Part } from "./parts/part.ts";
-import { type InstallRecord, readRecord } from "./record.ts";
+import { type InstallRecord, keyOf, readRecord } from "./record.ts";
 import { realFile } from "./saved-file.ts";
 
 export interface InstallPlan {
@@ -19,8 +19,6 @@ export interface InstallPlan {
   /** The record as it stands after the changes. */
   record: InstallRecord;
 }
-
-const projectKey = ({ host, checkout }: Installation): string => `${host}:${checkout?.root}`;
 
 const isSame = (a: Installation, b: Installation): boolean => a.host === b.host && a.scope === b.scope;
 
@@ -60,6 +58,19 @@ function remove(drafts: Drafts, gone: Installation[], installed: Installation[])
   for (const part of gone.flatMap(possiblePartsOf)) if (!inUse.has(nameOf(part))) drafts.remove(part);
 }
 
+function recordAfter(record: InstallRecord, removed: Installation[], added: Installation[]): InstallRecord {
+  const changed = [...removed, ...added].map(keyOf);
+  const updated = (keys: string[], belongs: (installation: Installation) => boolean): string[] => [
+    ...keys.filter((key) => !changed.includes(key)),
+    ...added.filter(belongs).map(keyOf),
+  ];
+  return {
+    ...record,
+    projects: updated(record.projects, ({ scope }) => scope === "project"),
+    hookless: updated(record.hookless, ({ hooks }) => hooks === "none"),
+  };
+}
+
 export function planInstall(wanted: Installation[]): InstallPlan {
   const drafts = new Drafts(readRecord());
   const { installed, claudePlugin } = surveyHosts(wanted[0]?.checkout);
@@ -72,18 +83,19 @@ export function planInstall(wanted: Installation[]): InstallPlan {
   remove(drafts, replaced, installed);
 
   for (const installation of wanted) {
-    const { host, scope, checkout } = installation;
+    const { host, scope, checkout, hooks } = installation;
     for (const part of partsOf(installation)) {
       if (checkout && scope !== "user") refuseEscape(checkout, part);
       if (checkout && scope === "local" && !isPrivate(installation, checkout, part)) continue;
       const warning = drafts.add(part);
       if (warning) warnings.push(`${part.file} ${warning}.`);
     }
+    const blocked = hooks !== "none" && whyBlocked(installation, drafts.draftOf(layoutOf(installation).hooks));
+    if (blocked) warnings.push(blocked);
     if (host === "claude" && claudePlugin)
       warnings.push("Claude Code also has mem's plugin. One of the two is enough.");
   }
-  const projects = [...new Set([...drafts.record.projects, ...shared.map(projectKey)])];
-  return { changes: drafts.finish(), warnings, record: { ...drafts.record, projects } };
+  return { changes: drafts.finish(), warnings, record: recordAfter(drafts.record, replaced, wanted) };
 }
 
 /** Without a scope, all that this user has installed: a project's committed files only where they wrote them. */
@@ -92,9 +104,7 @@ export function planUninstall(hosts: HostId[], checkout: Checkout | undefined, s
   const scopes = scope ? [scope] : SCOPES.filter((each) => checkout || each === "user");
   const gone = hosts
     .flatMap((host) => scopes.map((each): Installation => ({ host, scope: each, checkout, hooks: "all" })))
-    .filter((each) => scope || each.scope !== "project" || drafts.record.projects.includes(projectKey(each)));
+    .filter((each) => scope || each.scope !== "project" || drafts.record.projects.includes(keyOf(each)));
   remove(drafts, gone, surveyHosts(checkout).installed);
-  const keys = gone.filter((each) => each.scope === "project").map(projectKey);
-  const projects = drafts.record.projects.filter((key) => !keys.includes(key));
-  return { changes: drafts.finish(), warnings: [], record: { ...drafts.record, projects } };
+  return { changes: drafts.finish(), warnings: [], record: recordAfter(drafts.record, gone, []) };
 }

@@ -6,8 +6,14 @@ import type { Draft } from "./parts/part.ts";
 
 const EMPTY = "{}\n";
 
-function rootOf({ text }: Draft): Node {
-  const root = parseJsonc(text.trim() ? text : EMPTY);
+/** An edit reads the text many times, and Claude Code's ~/.claude.json grows to megabytes. */
+const lastParsed = new WeakMap<Draft, { text: string; root: Node }>();
+
+function rootOf(draft: Draft): Node {
+  const { text } = draft;
+  const last = lastParsed.get(draft);
+  const root = last?.text === text ? last.root : parseJsonc(text.trim() ? text : EMPTY);
+  lastParsed.set(draft, { text, root });
   if (root.type !== "object") throw new SyntaxError("it is not a JSON object");
   return root;
 }

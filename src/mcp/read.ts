@@ -50,7 +50,13 @@ export const readTool = defineTool({
     const stores = [context.store, ...(context.personal && context.store.kind === "project" ? [context.personal] : [])];
     const found = locate(stores, name);
     const file = path.join(found.store.root, found.path);
-    if (fs.statSync(file).size > MAX_MEMORY_BYTES) throw outside(name);
+    if (fs.statSync(file).size > MAX_MEMORY_BYTES) {
+      throw new MemError({
+        code: "too-large",
+        message: `${found.path} is over 1 MB.`,
+        hint: "Split it into smaller memories.",
+      });
+    }
     const rest = readText(file).slice(offset);
     const page = head(rest, PAGE);
     const more = page.length < rest.length ? `\n\n[Cut off. Read on with offset ${offset + page.length}.]` : "";

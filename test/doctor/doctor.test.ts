@@ -48,7 +48,7 @@ test("each reason for silence is named with its fix", async () => {
     expect.stringMatching(/^environment: MEM_DISABLE is set.* => Unset/),
     expect.stringMatching(/^store: memories\/bad\.md:\d.* => .*mem check/),
     expect.stringMatching(/^distiller: claude: .*not installed/),
-    expect.stringMatching(/^claude: disableAllHooks.* => Remove/),
+    expect.stringMatching(/^claude: .*disableAllHooks.* => Remove/),
     expect.stringMatching(/^gemini: .*settings\.json cannot be parsed/),
     expect.stringMatching(/^cursor: .*lacks the stop hook.* => Run: mem install cursor/),
   ]);
@@ -77,4 +77,29 @@ test("a command that came with a clone is not run", async () => {
   });
   expect((await doctor(repo)).faults).toEqual(Array(2).fill(expect.stringContaining("was not run")));
   expect(repo.exists("ran")).toBe(false);
+});
+
+test("hooks that were lost are a fault, and hooks that were left out are not", async () => {
+  const { repo, home } = await machine();
+  await repo.mem("install", "claude");
+  home.write(SETTINGS, "{}");
+  expect((await doctor(repo)).faults).toEqual([
+    expect.stringMatching(/none of mem's hooks.* => Run: mem install claude$/),
+  ]);
+  await repo.mem("install", "claude", "--hooks", "none");
+  expect((await doctor(repo)).faults).toEqual([]);
+});
+
+test("the plugin without mem on the PATH is a fault", async () => {
+  const { repo, home } = await machine();
+  home.write(SETTINGS, '{ "enabledPlugins": { "mem@mem-sleep": true } }');
+  expect((await doctor(repo)).faults).toEqual([expect.stringContaining("The plugin's hook fails")]);
+});
+
+test("a comment, for which Claude Code ignores its settings, is kept and reported", async () => {
+  const { repo, home } = await machine();
+  home.write(SETTINGS, "{} // mine\n");
+  const cause = [expect.stringContaining("while it has a comment or a trailing comma")];
+  expect((await repo.json("install", "claude")).warnings).toEqual(cause);
+  expect((await doctor(repo)).faults).toEqual(cause);
 });

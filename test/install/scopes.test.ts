@@ -92,3 +92,10 @@ test("a cloned link cannot lead the install out of the repository", async () => 
   expect((await repo.run(["install", "claude", "--scope", "project"])).stderr).toContain("leads out of the repository");
   expect(home.read("notes.txt")).toBe("mine\n");
 });
+
+test("mem does not import what it wrote itself", async () => {
+  const { repo } = await machine();
+  await repo.mem("install", "all", "--scope", "project");
+  await repo.mem("install", "claude", "--scope", "local");
+  expect((await repo.json("import", "--dry-run")).proposals).toEqual([]);
+});

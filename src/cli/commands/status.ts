@@ -17,11 +17,13 @@ interface HostStatus {
   host: HostId;
   /** The scopes that mem is installed in, and "plugin" for Claude Code's. */
   installed: string[];
+  /** Whether one of its settings files cannot be read. */
+  unreadable: boolean;
   lastHook: string | null;
 }
 
 function hostStatuses({ checkout }: Context): HostStatus[] {
-  const { installed, claudePlugin } = surveyHosts(checkout);
+  const { installed, unreadable, claudePlugin } = surveyHosts(checkout);
   const found = findHosts();
   const log = readLog();
   return HOST_IDS.map((host) => ({
@@ -30,6 +32,7 @@ function hostStatuses({ checkout }: Context): HostStatus[] {
       ...installed.filter((each) => each.host === host).map(({ scope }) => scope),
       ...(host === "claude" && claudePlugin ? ["plugin"] : []),
     ],
+    unreadable: unreadable.some((failure) => failure.host === host),
     lastHook: log.findLast((entry) => entry.host === host)?.at ?? null,
   })).filter((status) => status.installed.length || found.includes(status.host));
 }
@@ -56,7 +59,8 @@ function readStatus(context: Context) {
 
 const next = (command: string, isDue: boolean): string => (isDue ? dim(`  (${command})`) : "");
 
-function describeHost({ host, installed, lastHook }: HostStatus): string {
+function describeHost({ host, installed, unreadable, lastHook }: HostStatus): string {
+  if (unreadable) return `${yellow("its settings cannot be read")}${next("mem doctor", true)}`;
   if (installed.length === 0) return `not installed${next(`mem install ${host}`, true)}`;
   const fired = lastHook ? `last hook ${timeAgo(lastHook)}` : "no hook has fired yet";
   return `installed (${installed.join(", ")}), ${fired}${next("mem doctor", !lastHook)}`;

@@ -25,7 +25,7 @@ function printWhatRemains(hosts: HostId[], { installed, claudePlugin }: Survey):
 function uninstall(words: string[], options: { scope?: Scope; dryRun?: boolean; json?: boolean }, command: Command) {
   const where = whereabouts(command);
   const hosts = words.length ? readHosts(words) : HOST_IDS;
-  const needsProject = options.scope === "project" || options.scope === "local";
+  const needsProject = where.repo !== undefined || options.scope === "project" || options.scope === "local";
   const checkout = findCheckout(where.cwd) ?? (needsProject ? requireCheckout(where) : undefined);
   const dryRun = options.dryRun === true;
   const plan = planUninstall(hosts, checkout, options.scope);

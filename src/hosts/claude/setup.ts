@@ -1,5 +1,6 @@
 import path from "node:path";
 import { userHome } from "../../util/home.ts";
+import { tryParseJson } from "../../util/json.ts";
 import { type HostSetup, hookGroup, type Layout, type Scope } from "../setup.ts";
 
 const folder = (): string => path.resolve(process.env.CLAUDE_CONFIG_DIR || path.join(userHome(), ".claude"));
@@ -42,7 +43,10 @@ export const claudeSetup: HostSetup = {
   ],
   // A shell line rather than `args`, because Cursor runs these hooks too and may not know that form.
   hookEntry: (command, row) => hookGroup(row, { command, timeout: row.seconds }),
-  switchedOffBy: (settings) => (settings.disableAllHooks === true ? "disableAllHooks" : undefined),
+  blocker(text, settings) {
+    if (tryParseJson(text) === undefined) return "a comment or a trailing comma";
+    return settings.disableAllHooks === true ? "disableAllHooks" : undefined;
+  },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   nextStep: (scope) =>
     scope === "project"

@@ -32,7 +32,7 @@ export const geminiSetup: HostSetup = {
     { name: "SessionEnd", event: "session-end", seconds: 5 },
   ],
   hookEntry: (command, row) => hookGroup(row, { name: "mem", command, timeout: row.seconds * 1000 }),
-  switchedOffBy: (settings) => (asObject(settings.hooksConfig).enabled === false ? "hooksConfig.enabled" : undefined),
+  blocker: (_text, settings) => (asObject(settings.hooksConfig).enabled === false ? "hooksConfig.enabled" : undefined),
   serverEntry: (command, args) => ({ command, args }),
   nextStep: (scope) => (scope === "user" ? "Restart Gemini CLI." : "Restart Gemini CLI and trust this folder."),
 };

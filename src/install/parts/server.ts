@@ -7,7 +7,7 @@ import { removeValue, setValue, valueAt } from "../settings-json.ts";
 import type { Draft, Part } from "./part.ts";
 
 const NAME = "mem";
-const TAKEN = `already has another MCP server named "${NAME}", which was left as it is`;
+const TAKEN = `already has an MCP server named "${NAME}", which was left as it is`;
 
 function parseToml(text: string): JsonObject {
   try {
@@ -69,14 +69,15 @@ function withForeignTablesOutside(text: string, ownTable: string): string {
 /** No TOML library keeps a file as it was written, so the table goes in a marked block at the end. */
 function tomlServerPart(file: string, servers: string[], entry: JsonObject): Part {
   const table = [...servers, NAME].join(".");
-  const isIn = (draft: Draft): boolean => hasBlock(draft.text, NAME, hashComment);
+  const isIn = (draft: Draft): boolean =>
+    entryIn(file, draft, servers) !== undefined && hasBlock(draft.text, NAME, hashComment);
   return {
     what: "MCP server",
     file,
-    isIn: (draft) => findServer(file, draft, servers) !== undefined,
+    isIn,
     add(draft) {
       const old = entryIn(file, draft, servers);
-      if (old !== undefined && !isIn(draft)) return findServer(file, draft, servers) ? undefined : TAKEN;
+      if (old !== undefined && !isIn(draft)) return TAKEN;
       const wanted = { ...asObject(old), ...entry };
       if (JSON.stringify(old) === JSON.stringify(wanted)) return undefined;
       const body = stringify([...servers, NAME].reduceRight((inner, key) => ({ [key]: inner }), wanted));

@@ -80,6 +80,7 @@ test.each(["claude", "gemini", "opencode"])("%s recalls through the committed fi
 
 test.each([
   ["claude", "--continue"],
+  ["gemini", "--resume=latest"],
   ["opencode", "--continue"],
 ])("a resumed %s session has each memory once, and each turn is captured once", SLOW, async (host, resume) => {
   const repo = await tempRepo({ files: MEMORIES });

@@ -5,28 +5,56 @@ interface CommandModule {
   register(program: Command): void;
 }
 
-const GROUPS: Record<string, string[]> = {
-  "Start:": ["init", "install", "uninstall", "import"],
-  "Learn from conversations:": ["sleep", "trace"],
-  "Find:": ["search", "recall", "list", "show", "why"],
-  "Change by hand:": ["add", "edit", "pin", "done", "forget", "export"],
-  "Look after it:": ["status", "check", "doctor", "log", "config", "completion"],
-  "For agents:": ["hook", "mcp"],
+const GROUPS: Record<string, Record<string, () => Promise<CommandModule>>> = {
+  "Start:": {
+    init: () => import("./commands/init.ts"),
+    install: () => import("./commands/install.ts"),
+    uninstall: () => import("./commands/uninstall.ts"),
+    import: () => import("./commands/import.ts"),
+  },
+  "Learn from conversations:": {
+    sleep: () => import("./commands/sleep.ts"),
+    trace: () => import("./commands/trace.ts"),
+  },
+  "Find:": {
+    search: () => import("./commands/search.ts"),
+    recall: () => import("./commands/recall.ts"),
+    list: () => import("./commands/list.ts"),
+    show: () => import("./commands/show.ts"),
+    why: () => import("./commands/why.ts"),
+  },
+  "Change by hand:": {
+    add: () => import("./commands/add.ts"),
+    edit: () => import("./commands/edit.ts"),
+    pin: () => import("./commands/pin.ts"),
+    done: () => import("./commands/done.ts"),
+    forget: () => import("./commands/forget.ts"),
+    export: () => import("./commands/export.ts"),
+  },
+  "Look after it:": {
+    status: () => import("./commands/status.ts"),
+    check: () => import("./commands/check.ts"),
+    doctor: () => import("./commands/doctor.ts"),
+    log: () => import("./commands/log.ts"),
+    config: () => import("./commands/config.ts"),
+    completion: () => import("./commands/completion.ts"),
+  },
+  "For agents:": {
+    hook: () => import("./commands/hook.ts"),
+    mcp: () => import("./commands/mcp.ts"),
+  },
 };
 
-const load = (name: string): Promise<CommandModule | undefined> =>
-  (async () => import(`./commands/${name}.ts`))().catch((error) => {
-    if (!String(error).includes("Module not found in bundle")) throw error;
-  });
-
 /** With `only`, that command alone is loaded, which keeps `mem search` from paying for git and markdown libraries. */
-export async function createProgram(only?: string): Promise<Command> {
+export async function createProgram(only = ""): Promise<Command> {
   const program = emptyProgram();
   // Completions describe every command, so that one needs them all.
-  const isAlone = only !== undefined && only !== "completion" && Object.values(GROUPS).flat().includes(only);
-  for (const [heading, names] of Object.entries(GROUPS)) {
+  const isAlone = only !== "completion" && Object.values(GROUPS).some((commands) => Object.hasOwn(commands, only));
+  for (const [heading, commands] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
-    for (const name of names) if (!isAlone || name === only) (await load(name))?.register(program);
+    for (const [name, load] of Object.entries(commands)) {
+      if (!isAlone || name === only) (await load()).register(program);
+    }
   }
   return program;
 }

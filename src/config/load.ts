@@ -1,5 +1,5 @@
 import path from "node:path";
-import { STORE_FILE, type Store } from "../store/locate.ts";
+import { STORE_FILE, STORE_VERSION, type Store } from "../store/locate.ts";
 import { memHome } from "../util/home.ts";
 import { readVersioned } from "../util/versioned.ts";
 import { DISTILLER_SETTINGS } from "./distillers.ts";
@@ -8,7 +8,8 @@ import { RECALL_SETTINGS } from "./recall.ts";
 import { SLEEP_SETTINGS } from "./sleep.ts";
 import { TRACE_SETTINGS } from "./traces.ts";
 
-export const CONFIG_VERSION = 1;
+/** The user's file and the team's have one format. */
+export const CONFIG_VERSION = STORE_VERSION;
 export const SETTINGS = {
   ...RECALL_SETTINGS,
   ...TRACE_SETTINGS,

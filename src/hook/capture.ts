@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import type { ToolUse } from "../hosts/dialect.ts";
+import { isEditor } from "../hosts/tool-call.ts";
 import { createCleaner } from "../trace/clean.ts";
 import { type Ingested, ingest } from "../trace/ingest.ts";
 import { isDistillerFolder } from "../trace/locate.ts";
@@ -7,7 +8,6 @@ import { readRecord, traceFiles, traceIdOf } from "../trace/record.ts";
 import { hasResults, saveResult } from "../trace/results.ts";
 import { skipOf, skipSession, stopSkipping } from "../trace/skipped.ts";
 import { markEnded } from "../trace/store.ts";
-import { isEditor } from "../trace/tool-call.ts";
 import type { Transcript } from "../trace/transcript.ts";
 import { keyOf } from "../trace/writer.ts";
 import { tryLock } from "../util/lock.ts";

@@ -1,4 +1,3 @@
-import type { TranscriptFormat, TranscriptHome } from "../trace/format.ts";
 import { claudeFormat } from "./claude/transcript.ts";
 import { claudeHome } from "./claude/transcript-home.ts";
 import { codexFormat } from "./codex/transcript.ts";
@@ -10,6 +9,7 @@ import { geminiHome } from "./gemini/transcript-home.ts";
 import type { HostId } from "./names.ts";
 import { opencodeFormat } from "./opencode/transcript.ts";
 import { opencodeHome } from "./opencode/transcript-home.ts";
+import type { TranscriptFormat, TranscriptHome } from "./transcript-format.ts";
 
 export const FORMATS: Record<HostId, TranscriptFormat> = {
   claude: claudeFormat,

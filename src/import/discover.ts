@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { splitNul, tryGit } from "../git/run.ts";
+import { workTreeFiles } from "../git/objects.ts";
 import { MAX_FOLDER_DEPTH } from "../store/scan.ts";
 import { isInside } from "../util/files.ts";
 import { userHome } from "../util/home.ts";
@@ -46,7 +46,7 @@ function isForAgents(file: string): boolean {
 /** The absolute paths of the files that `mem import` reads when it is given none. */
 export function findNotes(checkout: Checkout): string[] {
   const { root } = checkout;
-  const listed = splitNul(tryGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));
+  const listed = workTreeFiles(root);
   // People often keep these out of git.
   const ignorable = ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursorrules"].map((file) => path.join(root, file));
   const inIgnorableFolders = [".cursor/rules", "memory-bank"]

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Store } from "../store/locate.ts";
 import { readTextIfExists } from "../util/files.ts";
-import { readLedger } from "./ledger.ts";
+import { readLedger } from "./branch/ledger.ts";
 import type { Proposal } from "./proposal.ts";
 
 function branchExists({ commonDir }: Store, branch: string): boolean {

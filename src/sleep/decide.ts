@@ -4,14 +4,14 @@ import type { Store } from "../store/locate.ts";
 import { freePath, newId } from "../store/naming.ts";
 import { renderMemory, setField } from "../store/render.ts";
 import { dayOf } from "../util/text.ts";
-import { requireBase } from "./branches.ts";
-import { Target } from "./carry.ts";
-import { writeBranch } from "./commit.ts";
-import { type Decline, declineOf, saveDeclines } from "./declines.ts";
-import type { BranchProposal } from "./history.ts";
+import { requireBase } from "./branch/branches.ts";
+import { Target } from "./branch/carry.ts";
+import { writeBranch } from "./branch/commit.ts";
+import { type Decline, declineOf, saveDeclines } from "./branch/declines.ts";
+import type { BranchProposal } from "./branch/history.ts";
+import { type Survey, takeSurvey } from "./branch/survey.ts";
 import { commitToMain } from "./merge.ts";
 import { describeChanges, isUpkeep, mainChange, type Proposal } from "./proposal.ts";
-import { type Survey, takeSurvey } from "./survey.ts";
 
 /** Gives the proposals that are still open. */
 export function declineProposals(

@@ -2,13 +2,13 @@ import type { Settings } from "../config/load.ts";
 import { writeCommits } from "../git/commits.ts";
 import { advanceBranch } from "../git/refs.ts";
 import { MemError } from "../util/errors.ts";
-import { requireBase } from "./branches.ts";
-import { Target } from "./carry.ts";
-import { writeBranch } from "./commit.ts";
-import type { BranchProposal } from "./history.ts";
-import { proposalCommit } from "./message.ts";
+import { requireBase } from "./branch/branches.ts";
+import { Target } from "./branch/carry.ts";
+import { writeBranch } from "./branch/commit.ts";
+import type { BranchProposal } from "./branch/history.ts";
+import { proposalCommit } from "./branch/message.ts";
+import { type Survey, takeSurvey } from "./branch/survey.ts";
 import type { Proposal } from "./proposal.ts";
-import { type Survey, takeSurvey } from "./survey.ts";
 
 function fitTo({ store, branches }: Survey, commit: string, chosen: Proposal[]): Proposal[] {
   const target = new Target(store.root, commit);

@@ -3,14 +3,14 @@ import { namesOf } from "../store/memory.ts";
 import { freePath } from "../store/naming.ts";
 import { renderMemory } from "../store/render.ts";
 import { dayOf } from "../util/text.ts";
+import { isSameProposal } from "./branch/declines.ts";
+import type { BranchProposal } from "./branch/history.ts";
+import { type KnownMemory, memoryFiles, readPerishable } from "./branch/known.ts";
+import type { Survey } from "./branch/survey.ts";
 import { consolidate, latestDay } from "./consolidate.ts";
-import { isSameProposal } from "./declines.ts";
-import type { BranchProposal } from "./history.ts";
-import { type KnownMemory, memoryFiles, readPerishable } from "./known.ts";
 import type { Completion, Lesson } from "./lesson.ts";
 import { describeChanges, type FileChange, isUpkeep, mainChange, memoryIn, type Proposal } from "./proposal.ts";
 import { idOf, reconciler } from "./reconcile.ts";
-import type { Survey } from "./survey.ts";
 import { type Editable, finishTask, planUpkeep } from "./upkeep.ts";
 import type { Findings } from "./waiting.ts";
 

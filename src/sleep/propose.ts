@@ -1,11 +1,11 @@
 import type { Settings } from "../config/load.ts";
 import type { Store } from "../store/locate.ts";
-import { withBranchLock, writeBranch } from "./commit.ts";
-import type { Decline } from "./declines.ts";
+import { withBranchLock, writeBranch } from "./branch/commit.ts";
+import type { Decline } from "./branch/declines.ts";
+import { type Survey, takeSurvey } from "./branch/survey.ts";
 import type { Lesson } from "./lesson.ts";
 import { type Changes, planChanges } from "./plan.ts";
 import type { Proposal } from "./proposal.ts";
-import { type Survey, takeSurvey } from "./survey.ts";
 
 export interface Plan extends Changes {
   /** Null when there is none. In a dry run, the one that there would be. */

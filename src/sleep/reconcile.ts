@@ -7,11 +7,11 @@ import { isExpired, namesOf } from "../store/memory.ts";
 import { newId } from "../store/naming.ts";
 import { standingAmong } from "../store/standing.ts";
 import { dayOf } from "../util/text.ts";
+import type { Decline } from "./branch/declines.ts";
+import type { KnownMemory } from "./branch/known.ts";
 import { latestDay } from "./consolidate.ts";
 import { findCorrected } from "./correction.ts";
-import type { Decline } from "./declines.ts";
 import { isImported, wouldLoseWords } from "./imported.ts";
-import type { KnownMemory } from "./known.ts";
 import type { Lesson } from "./lesson.ts";
 import { isUpkeep, retirementKey } from "./proposal.ts";
 

@@ -2,8 +2,8 @@ import { replayPrompts } from "../recall/replay.ts";
 import type { Store } from "../store/locate.ts";
 import { listTraces, readTurns } from "../trace/store.ts";
 import { clip, oneLine } from "../util/text.ts";
+import type { Survey } from "./branch/survey.ts";
 import { mainChange, memoryIn, type Proposal, type Replay } from "./proposal.ts";
-import type { Survey } from "./survey.ts";
 
 const MAX_PROMPTS = 500;
 const MAX_EXAMPLES = 3;

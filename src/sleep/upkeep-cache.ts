@@ -3,7 +3,7 @@ import { statePath } from "../store/state.ts";
 import { readTextIfExists, writePrivate } from "../util/files.ts";
 import { packageVersion } from "../util/package.ts";
 import { dayOf } from "../util/text.ts";
-import type { Survey } from "./survey.ts";
+import type { Survey } from "./branch/survey.ts";
 
 const cacheFile = ({ store }: Survey): string => statePath(store, "upkeep.cache");
 

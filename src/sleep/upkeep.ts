@@ -7,8 +7,8 @@ import { type Memory, slugOf } from "../store/memory.ts";
 import { addEvidence, setField } from "../store/render.ts";
 import { standingAmong } from "../store/standing.ts";
 import { dayOf } from "../util/text.ts";
+import type { KnownMemory } from "./branch/known.ts";
 import { latestDay } from "./consolidate.ts";
-import type { KnownMemory } from "./known.ts";
 import type { Completion } from "./lesson.ts";
 import { describeChanges, type Proposal } from "./proposal.ts";
 

@@ -1,12 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CONFIG_VERSION } from "../config/load.ts";
 import { type Checkout, checkoutAt } from "../git/checkout.ts";
 import { ensureFirstCommit, initRepository } from "../git/init.ts";
 import { MemError } from "../util/errors.ts";
 import { makePrivateFolder, writeAtomic } from "../util/files.ts";
 import { renderTemplate } from "../util/package.ts";
-import { personalRoot, STORE_FILE, type Store } from "./locate.ts";
+import { personalRoot, STORE_FILE, STORE_VERSION, type Store } from "./locate.ts";
 import { STORE_FOLDER } from "./memory.ts";
 import { statePath } from "./state.ts";
 
@@ -22,7 +21,7 @@ export function createStore(checkout: Checkout, kind: Store["kind"] = "project")
   }
   const files = {
     [`${STORE_FOLDER}/README.md`]: renderTemplate("store-readme.md"),
-    [STORE_FILE]: `${JSON.stringify({ version: CONFIG_VERSION }, null, 2)}\n`,
+    [STORE_FILE]: `${JSON.stringify({ version: STORE_VERSION }, null, 2)}\n`,
   };
   const missing = Object.entries(files).filter(([file]) => !fs.existsSync(path.join(checkout.root, file)));
   for (const [file, text] of missing) writeAtomic(path.join(checkout.root, file), text);

@@ -8,6 +8,9 @@ import { STORE_FOLDER } from "./memory.ts";
 
 export const STORE_FILE = `${STORE_FOLDER}/mem.json`;
 
+/** Of `mem.json`, and so of the memory format. */
+export const STORE_VERSION = 1;
+
 export interface Store extends Checkout {
   kind: "project" | "personal";
 }

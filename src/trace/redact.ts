@@ -1,6 +1,6 @@
+import { blockRemover } from "../hosts/tags.ts";
 import { head, stripControls, toLf } from "../util/text.ts";
 import { maskPrivateKeys, maskSecrets } from "./secrets.ts";
-import { blockRemover } from "./tags.ts";
 
 /** How far past a cut a very long line is still masked. */
 const LONGEST_SECRET = 16_000;

@@ -1,4 +1,4 @@
-import { allMatches } from "./matches.ts";
+import { allMatches } from "../util/matches.ts";
 import { assignedSecrets } from "./secret-assignments.ts";
 import { secretsInContext } from "./secret-contexts.ts";
 import { TOKEN_SHAPES } from "./secret-tokens.ts";

@@ -1,15 +1,15 @@
 // Finds out whose transcript a file is, from its contents.
 import fs from "node:fs";
 import { HOST_IDS, type HostId } from "../hosts/names.ts";
+import { textOf } from "../hosts/tool-call.ts";
+import type { Identity } from "../hosts/transcript-format.ts";
 import { FORMATS } from "../hosts/transcripts.ts";
 import { MemError } from "../util/errors.ts";
 import { readText } from "../util/files.ts";
 import { shortHash } from "../util/hash.ts";
 import { asObject, asStrings, isObject, type JsonObject } from "../util/json.ts";
-import type { Identity } from "./format.ts";
 import { readLines } from "./lines.ts";
 import { MAX_DEPTH, parseJson, rowsOnLine } from "./rows.ts";
-import { textOf } from "./tool-call.ts";
 
 /** A transcript that is one JSON document has to be parsed whole. */
 export const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;

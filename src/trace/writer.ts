@@ -1,10 +1,10 @@
 import fs from "node:fs";
+import type { RawTurn } from "../hosts/transcript-format.ts";
 import type { Store } from "../store/locate.ts";
 import { makePrivateFolder, writePrivate } from "../util/files.ts";
 import { shortHash } from "../util/hash.ts";
 import type { Cleaner } from "./clean.ts";
 import { claimTurns } from "./copies.ts";
-import type { RawTurn } from "./format.ts";
 import { type Cursor, TRACE_VERSION, type TraceRecord, traceFiles } from "./record.ts";
 import { readStoredTurns, type StoredTurn } from "./store.ts";
 

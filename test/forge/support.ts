@@ -2,7 +2,7 @@ import { onTestFinished, vi } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { commitAt } from "../../src/git/outgoing.ts";
 import { findRemote } from "../../src/git/remote.ts";
-import { publish, sleepPullRequests } from "../../src/sleep/publish.ts";
+import { publish, sleepPullRequests } from "../../src/sleep/pull-request/publish.ts";
 import { slugify } from "../../src/store/naming.ts";
 import { renderMemory } from "../../src/store/render.ts";
 import { BRANCH, repoWithRemote } from "../sleep/support.ts";

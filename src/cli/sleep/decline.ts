@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { type Decline, REFUSALS } from "../../sleep/branch/declines.ts";
+import type { BranchProposal } from "../../sleep/branch/history.ts";
+import { type Survey, standingDeclines, takeSurvey } from "../../sleep/branch/survey.ts";
 import { declineProposals, restoreProposal, staysInHistory } from "../../sleep/decide.ts";
-import { type Decline, REFUSALS } from "../../sleep/declines.ts";
-import type { BranchProposal } from "../../sleep/history.ts";
 import type { Proposal } from "../../sleep/proposal.ts";
-import { type Survey, standingDeclines, takeSurvey } from "../../sleep/survey.ts";
 import { clip } from "../../util/text.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { bold, cyan, dim, print, printJson, warn } from "../output.ts";

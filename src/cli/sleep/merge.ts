@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { currentBranch } from "../../git/refs.ts";
-import { withBranchLock } from "../../sleep/commit.ts";
+import { withBranchLock } from "../../sleep/branch/commit.ts";
+import { type Survey, takeSurvey } from "../../sleep/branch/survey.ts";
+import { takeInRemote } from "../../sleep/branch/sync.ts";
 import { mergeProposals } from "../../sleep/merge.ts";
 import type { Proposal } from "../../sleep/proposal.ts";
-import { type Survey, takeSurvey } from "../../sleep/survey.ts";
-import { takeInRemote } from "../../sleep/sync.ts";
 import { usageError } from "../../util/errors.ts";
 import { count } from "../../util/text.ts";
 import { confirm, isInteractive } from "../ask.ts";

@@ -1,4 +1,4 @@
-import { type Decline, REFUSALS } from "../../sleep/declines.ts";
+import { type Decline, REFUSALS } from "../../sleep/branch/declines.ts";
 import type { Proposal } from "../../sleep/proposal.ts";
 import type { Plan } from "../../sleep/propose.ts";
 import { clip, count } from "../../util/text.ts";

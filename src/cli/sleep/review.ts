@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import type { BranchProposal } from "../../sleep/branch/history.ts";
+import { type Survey, takeSurvey } from "../../sleep/branch/survey.ts";
 import { keepAsPersonal, rewordProposal } from "../../sleep/decide.ts";
-import type { BranchProposal } from "../../sleep/history.ts";
 import { mergeProposals } from "../../sleep/merge.ts";
 import { isUpkeep, keyOf, type Proposal } from "../../sleep/proposal.ts";
 import { replay } from "../../sleep/replay.ts";
-import { type Survey, takeSurvey } from "../../sleep/survey.ts";
 import { createPersonalStore } from "../../store/create.ts";
 import { describeError, MemError } from "../../util/errors.ts";
 import { choose, confirm, isInteractive } from "../ask.ts";

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { findAgentDistiller } from "../../sleep/distillers/agents.ts";
-import type { Published } from "../../sleep/publish.ts";
+import type { Published } from "../../sleep/pull-request/publish.ts";
 import type { SleepOptions, Slept } from "../../sleep/run.ts";
 import type { Failure } from "../../util/errors.ts";
 import { count } from "../../util/text.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { takeSurvey } from "../../sleep/survey.ts";
+import { takeSurvey } from "../../sleep/branch/survey.ts";
 import { readWaiting } from "../../sleep/waiting.ts";
 import { listTraces } from "../../trace/store.ts";
 import { count } from "../../util/text.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withBranchLock } from "../../sleep/commit.ts";
+import { withBranchLock } from "../../sleep/branch/commit.ts";
 import { forgetWaiting } from "../../sleep/waiting.ts";
 import { forgetTrace, oldTraces, pruneTrace } from "../../trace/remove.ts";
 import { count } from "../../util/text.ts";

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { TranscriptHome } from "../../trace/format.ts";
 import { userHome } from "../../util/home.ts";
+import type { TranscriptHome } from "../transcript-format.ts";
 
 /** Claude Code cuts a long path's folder name at 200 characters. */
 const lettersOf = (name: string): string => name.replace(/[^A-Za-z\d]/g, "").slice(0, 100);

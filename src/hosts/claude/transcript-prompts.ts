@@ -1,7 +1,8 @@
 // Fewer than one in ten of Claude Code's "user" rows is a person typing.
-import type { RawTurn } from "../../trace/format.ts";
-import { blockRemover, insideTag } from "../../trace/tags.ts";
+
 import { shortHash } from "../../util/hash.ts";
+import { blockRemover, insideTag } from "../tags.ts";
+import type { RawTurn } from "../transcript-format.ts";
 
 const removeHostBlocks = blockRemover(
   [

@@ -1,7 +1,7 @@
 import path from "node:path";
-import type { RawTurn, TranscriptFormat } from "../../trace/format.ts";
-import { answersIn, closeCall, describeCall, type OpenCalls, openCall, textOf } from "../../trace/tool-call.ts";
 import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json.ts";
+import { answersIn, closeCall, describeCall, type OpenCalls, openCall, textOf } from "../tool-call.ts";
+import type { RawTurn, TranscriptFormat } from "../transcript-format.ts";
 import { approvedPlan, enqueue, flush, isNew, type Queue, typedText } from "./transcript-prompts.ts";
 
 interface State {

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { TranscriptHome } from "../../trace/format.ts";
 import { userHome } from "../../util/home.ts";
+import type { TranscriptHome } from "../transcript-format.ts";
 
 export const codexHome: TranscriptHome = {
   usualRoots() {

@@ -1,15 +1,8 @@
 // Codex reports a tool call as a request and its output, as an event when it ends, or both.
-import type { RawTurn } from "../../trace/format.ts";
-import {
-  type Call,
-  closeCall,
-  commandOf,
-  describeCall,
-  type OpenCalls,
-  openCall,
-  textOf,
-} from "../../trace/tool-call.ts";
+
 import { asArray, asObject, asString, asStrings, type JsonObject, tryParseJson } from "../../util/json.ts";
+import { type Call, closeCall, commandOf, describeCall, type OpenCalls, openCall, textOf } from "../tool-call.ts";
+import type { RawTurn } from "../transcript-format.ts";
 
 const SHELL = "shell";
 /** These only drive other tools, which report for themselves. */

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { TranscriptHome } from "../../trace/format.ts";
 import { ifExists } from "../../util/files.ts";
 import { userHome } from "../../util/home.ts";
+import type { TranscriptHome } from "../transcript-format.ts";
 
 const slugOf = (name: string): string => name.replace(/[^A-Za-z\d]+/g, "-").replace(/^-|-$/g, "");
 

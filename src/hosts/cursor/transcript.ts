@@ -1,9 +1,9 @@
 // Rows are `{role, message}`, with no times, ids, folder or tool results.
 import path from "node:path";
-import type { RawTurn, TranscriptFormat } from "../../trace/format.ts";
-import { insideTag } from "../../trace/tags.ts";
-import { describeCall, textOf } from "../../trace/tool-call.ts";
 import { asArray, asObject, asString, isObject, type JsonObject } from "../../util/json.ts";
+import { insideTag } from "../tags.ts";
+import { describeCall, textOf } from "../tool-call.ts";
+import type { RawTurn, TranscriptFormat } from "../transcript-format.ts";
 
 const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/;
 const HOST_QUERY = /Implement the plan as specified, it is attached/;

@@ -1,7 +1,7 @@
 import path from "node:path";
-import type { TranscriptHome } from "../../trace/format.ts";
 import { readTextIfExists } from "../../util/files.ts";
 import { userHome } from "../../util/home.ts";
+import type { TranscriptHome } from "../transcript-format.ts";
 
 export const geminiHome: TranscriptHome = {
   usualRoots: () => [path.join(process.env.GEMINI_CLI_HOME || userHome(), ".gemini", "tmp")],

@@ -1,9 +1,10 @@
 // Old versions write one document. New ones write a log in which a message comes again each time that it changes.
 // Rows that remove or rewind messages edit the model's context, not what was said, and are ignored.
-import type { RawTurn, TranscriptFormat } from "../../trace/format.ts";
-import { blockRemover } from "../../trace/tags.ts";
-import { describeCall, textOf } from "../../trace/tool-call.ts";
+
 import { asArray, asObject, asString, asStrings, type JsonObject, tryParseJson } from "../../util/json.ts";
+import { blockRemover } from "../tags.ts";
+import { describeCall, textOf } from "../tool-call.ts";
+import type { RawTurn, TranscriptFormat } from "../transcript-format.ts";
 
 interface State {
   /** When the latest prompt was typed. A row from before it is a repeat. */

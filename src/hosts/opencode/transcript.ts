@@ -1,7 +1,8 @@
 // `opencode export` gives `{info, messages}`, and the plugin gives the messages alone. Each is `{info, parts}`.
-import type { RawTurn, TranscriptFormat } from "../../trace/format.ts";
-import { answersIn, describeCall } from "../../trace/tool-call.ts";
+
 import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json.ts";
+import { answersIn, describeCall } from "../tool-call.ts";
+import type { RawTurn, TranscriptFormat } from "../transcript-format.ts";
 
 const REJECTED = /^(?:Error: )?The user (?:rejected permission|dismissed)/;
 const FEEDBACK = "with the following feedback: ";

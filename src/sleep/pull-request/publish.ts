@@ -1,15 +1,15 @@
 // The one step of sleep after which others can read the quotes.
-import type { Settings } from "../config/load.ts";
-import type { PullRequest } from "../forge/dialects.ts";
-import { connect } from "../forge/forge.ts";
-import { linkToOpen } from "../forge/link.ts";
-import { commitAt, hasCommitsBeyond, outgoingTexts, pathsChanged } from "../git/outgoing.ts";
-import { deleteRemoteBranch, pushBranch, type Remote, trackingRef } from "../git/remote.ts";
-import { findSecrets } from "../trace/secrets.ts";
-import { MemError } from "../util/errors.ts";
-import { type PublishedProposal, readMarker } from "./pr-marker.ts";
-import type { Proposal, Replay } from "./proposal.ts";
-import { closePullRequest, ensurePullRequest } from "./pull-request.ts";
+import type { Settings } from "../../config/load.ts";
+import type { PullRequest } from "../../forge/dialects.ts";
+import { connect } from "../../forge/forge.ts";
+import { linkToOpen } from "../../forge/link.ts";
+import { commitAt, hasCommitsBeyond, outgoingTexts, pathsChanged } from "../../git/outgoing.ts";
+import { deleteRemoteBranch, pushBranch, type Remote, trackingRef } from "../../git/remote.ts";
+import { findSecrets } from "../../trace/secrets.ts";
+import { MemError } from "../../util/errors.ts";
+import type { Proposal, Replay } from "../proposal.ts";
+import { closePullRequest, ensurePullRequest } from "./ensure.ts";
+import { type PublishedProposal, readMarker } from "./marker.ts";
 
 export interface SleepPullRequest extends Pick<PullRequest, "number" | "url" | "branch" | "state" | "head"> {
   /** Read back from the description, with those declined on the way. Empty when mem did not write it, or closed the pull request itself. */

@@ -1,8 +1,8 @@
 // What sleep remembers between runs. The branch says what is open; this says what was open, to tell what became of it.
-import type { Store } from "../store/locate.ts";
-import { statePath } from "../store/state.ts";
-import { readVersioned, writeVersioned } from "../util/versioned.ts";
-import type { Proposal } from "./proposal.ts";
+import type { Store } from "../../store/locate.ts";
+import { statePath } from "../../store/state.ts";
+import { readVersioned, writeVersioned } from "../../util/versioned.ts";
+import type { Proposal } from "../proposal.ts";
 
 const VERSION = 1;
 

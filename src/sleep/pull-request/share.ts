@@ -1,12 +1,12 @@
-import type { Settings } from "../config/load.ts";
-import type { Store } from "../store/locate.ts";
-import { MemError } from "../util/errors.ts";
-import { carriesOtherWork, withBranchLock, writeBranch } from "./commit.ts";
-import { isSameProposal } from "./declines.ts";
-import { readLedger, saveLedger } from "./ledger.ts";
+import type { Settings } from "../../config/load.ts";
+import type { Store } from "../../store/locate.ts";
+import { MemError } from "../../util/errors.ts";
+import { carriesOtherWork, withBranchLock, writeBranch } from "../branch/commit.ts";
+import { isSameProposal } from "../branch/declines.ts";
+import { readLedger, saveLedger } from "../branch/ledger.ts";
+import { takeSurvey } from "../branch/survey.ts";
+import { replay } from "../replay.ts";
 import { type Published, type PublishJob, publish } from "./publish.ts";
-import { replay } from "./replay.ts";
-import { takeSurvey } from "./survey.ts";
 
 export const noRemote = (): MemError =>
   new MemError({

@@ -1,12 +1,12 @@
-import type { Description } from "../forge/dialects.ts";
-import { inertInline, inertLine } from "../forge/inert.ts";
-import { maskSecrets } from "../trace/secrets.ts";
-import { shortHash } from "../util/hash.ts";
-import { renderTemplate } from "../util/package.ts";
-import { clip, count } from "../util/text.ts";
-import { type PublishedProposal, renderMarker } from "./pr-marker.ts";
-import { ACTIONS, type Detail, renderSection } from "./pr-section.ts";
-import type { Proposal, Replay } from "./proposal.ts";
+import type { Description } from "../../forge/dialects.ts";
+import { inertInline, inertLine } from "../../forge/inert.ts";
+import { maskSecrets } from "../../trace/secrets.ts";
+import { shortHash } from "../../util/hash.ts";
+import { renderTemplate } from "../../util/package.ts";
+import { clip, count } from "../../util/text.ts";
+import type { Proposal, Replay } from "../proposal.ts";
+import { type PublishedProposal, renderMarker } from "./marker.ts";
+import { ACTIONS, type Detail, renderSection } from "./section.ts";
 
 export interface Contents {
   proposals: Proposal[];

@@ -1,7 +1,7 @@
+import type { SleepPullRequest } from "../pull-request/publish.ts";
 import type { Branch } from "./branches.ts";
 import type { Decline } from "./declines.ts";
 import type { Ledger } from "./ledger.ts";
-import type { SleepPullRequest } from "./publish.ts";
 
 /** What a run has just learned from the remote. */
 export interface News {

@@ -1,6 +1,6 @@
+import { keyOf, memoryIn, type Proposal, retirementKey, type Summary } from "../proposal.ts";
 import { type Decline, isSameProposal } from "./declines.ts";
 import type { Landed } from "./landed.ts";
-import { keyOf, memoryIn, type Proposal, retirementKey, type Summary } from "./proposal.ts";
 
 /** Which proposals were accepted and which refused: what is on record, and what a survey adds to it. */
 export class Fates {

@@ -1,9 +1,9 @@
 // Fits a proposal to a commit other than the one it was made on.
 import { applyPatch, structuredPatch } from "diff";
-import { readBlobs } from "../git/objects.ts";
-import { freePath } from "../store/naming.ts";
+import { readBlobs } from "../../git/objects.ts";
+import { freePath } from "../../store/naming.ts";
+import { describeChanges, type FileChange, isCreation, mainChange, memoryIn, type Proposal } from "../proposal.ts";
 import { memoryFiles } from "./known.ts";
-import { describeChanges, type FileChange, isCreation, mainChange, memoryIn, type Proposal } from "./proposal.ts";
 
 export interface Carried {
   /** Absent when there is nothing left for it to do, or no way to do it. */

@@ -1,10 +1,11 @@
 // Where things stand: which proposals are open, and what became of the others. It only reads.
 import fs from "node:fs";
-import type { Settings } from "../config/load.ts";
-import { listCommits } from "../git/objects.ts";
-import { forkPoint, hasCommit, isAncestor } from "../git/refs.ts";
-import type { Store } from "../store/locate.ts";
-import { readMemory } from "../store/read.ts";
+import type { Settings } from "../../config/load.ts";
+import { listCommits } from "../../git/objects.ts";
+import { forkPoint, hasCommit, isAncestor } from "../../git/refs.ts";
+import type { Store } from "../../store/locate.ts";
+import { readMemory } from "../../store/read.ts";
+import { isUpkeep, keyOf, type Proposal } from "../proposal.ts";
 import { type Branches, findBranches, mainCommits } from "./branches.ts";
 import { type Decline, declineOf, readDeclines } from "./declines.ts";
 import { Fates } from "./fates.ts";
@@ -13,7 +14,6 @@ import { type Known, readKnown } from "./known.ts";
 import { type Landed, readLanded } from "./landed.ts";
 import { type Ledger, readLedger, type Tracked } from "./ledger.ts";
 import { type Endings, findEndings, type News, NO_NEWS, requestKey } from "./news.ts";
-import { isUpkeep, keyOf, type Proposal } from "./proposal.ts";
 import { readDeletions, readPullRequests } from "./refusals.ts";
 
 export interface Survey {

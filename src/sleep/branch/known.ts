@@ -1,10 +1,10 @@
-import { diffCommits, grepFiles, listCommits, listFiles, readBlobs, uncommittedFiles } from "../git/objects.ts";
-import { currentBranch, forkPoint } from "../git/refs.ts";
-import type { Store } from "../store/locate.ts";
-import { isMemoryPath, MAX_MEMORY_BYTES, type Memory, STORE_FOLDER } from "../store/memory.ts";
-import { readMemory } from "../store/read.ts";
+import { diffCommits, grepFiles, listCommits, listFiles, readBlobs, uncommittedFiles } from "../../git/objects.ts";
+import { currentBranch, forkPoint } from "../../git/refs.ts";
+import type { Store } from "../../store/locate.ts";
+import { isMemoryPath, MAX_MEMORY_BYTES, type Memory, STORE_FOLDER } from "../../store/memory.ts";
+import { readMemory } from "../../store/read.ts";
+import { memoryIn } from "../proposal.ts";
 import type { Branches } from "./branches.ts";
-import { memoryIn } from "./proposal.ts";
 
 export interface KnownMemory extends Memory {
   /** The file's text, where the default branch has it as the base does. Only then can a proposal edit it. */

@@ -1,8 +1,8 @@
 // The record of what a human refused.
-import type { Store } from "../store/locate.ts";
-import { statePath } from "../store/state.ts";
-import { readVersioned, writeVersioned } from "../util/versioned.ts";
-import { isUpkeep, keyOf, type Proposal, type Summary } from "./proposal.ts";
+import type { Store } from "../../store/locate.ts";
+import { statePath } from "../../store/state.ts";
+import { readVersioned, writeVersioned } from "../../util/versioned.ts";
+import { isUpkeep, keyOf, type Proposal, type Summary } from "../proposal.ts";
 
 const VERSION = 1;
 

@@ -1,14 +1,14 @@
 // Refusals that happened away from this clone's sleep branch. They are all that a fresh clone can learn from.
-import { listCommits, readBlobs } from "../git/objects.ts";
-import { isMemoryPath, type Memory, STORE_FOLDER } from "../store/memory.ts";
-import { standingAmong } from "../store/standing.ts";
+import { listCommits, readBlobs } from "../../git/objects.ts";
+import { isMemoryPath, type Memory, STORE_FOLDER } from "../../store/memory.ts";
+import { standingAmong } from "../../store/standing.ts";
+import { describeChanges, isUpkeep, keyOf, memoryIn, retirementKey, type Summary } from "../proposal.ts";
+import { movesOf } from "../upkeep.ts";
 import { declineOf } from "./declines.ts";
 import type { Fates } from "./fates.ts";
 import type { Known } from "./known.ts";
 import { type Reading, readCommit } from "./message.ts";
 import type { Endings } from "./news.ts";
-import { describeChanges, isUpkeep, keyOf, memoryIn, retirementKey, type Summary } from "./proposal.ts";
-import { movesOf } from "./upkeep.ts";
 
 interface Deletion {
   memory: Memory;

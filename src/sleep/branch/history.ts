@@ -1,9 +1,9 @@
 // Reads the proposals off the sleep branch, with whatever a reviewer has done to them.
-import { type BlobChange, type Commit, diffCommits, listCommits, readBlobs } from "../git/objects.ts";
-import { forkPoint } from "../git/refs.ts";
-import { isMemoryPath } from "../store/memory.ts";
+import { type BlobChange, type Commit, diffCommits, listCommits, readBlobs } from "../../git/objects.ts";
+import { forkPoint } from "../../git/refs.ts";
+import { isMemoryPath } from "../../store/memory.ts";
+import { describeChanges, type FileChange, isCreation, mainChange, memoryIn, type Proposal } from "../proposal.ts";
 import { type Reading, readCommit } from "./message.ts";
-import { describeChanges, type FileChange, isCreation, mainChange, memoryIn, type Proposal } from "./proposal.ts";
 
 export interface BranchProposal extends Proposal {
   /** The commit that made it. */

@@ -1,18 +1,18 @@
 // Learns what has happened on the remote, and takes in what a reviewer or the author's other machine has pushed.
-import type { Settings } from "../config/load.ts";
-import { writeCommits, writeMerge } from "../git/commits.ts";
-import { hasCommit, isAncestor, moveBranch } from "../git/refs.ts";
-import { fetchBranches } from "../git/remote.ts";
-import type { Store } from "../store/locate.ts";
-import { describeError, MemError } from "../util/errors.ts";
+import type { Settings } from "../../config/load.ts";
+import { writeCommits, writeMerge } from "../../git/commits.ts";
+import { hasCommit, isAncestor, moveBranch } from "../../git/refs.ts";
+import { fetchBranches } from "../../git/remote.ts";
+import type { Store } from "../../store/locate.ts";
+import { describeError, MemError } from "../../util/errors.ts";
+import { keyOf } from "../proposal.ts";
+import { sleepPullRequests } from "../pull-request/publish.ts";
 import { type Branches, findBranches, mainCommits, sleepBranchNames } from "./branches.ts";
 import { Target } from "./carry.ts";
 import { readHistory } from "./history.ts";
 import { type Ledger, readLedger } from "./ledger.ts";
 import { proposalCommit } from "./message.ts";
 import type { News } from "./news.ts";
-import { keyOf } from "./proposal.ts";
-import { sleepPullRequests } from "./publish.ts";
 
 interface Errand {
   /** The run is going to push, so it cannot go on without the remote. */

@@ -1,5 +1,5 @@
+import type { Turn } from "../trace/trace.ts";
 import type { JsonObject } from "../util/json.ts";
-import type { Turn } from "./trace.ts";
 
 /** A turn as a parser finds it: not yet masked or clipped. */
 export type RawTurn = Turn & {

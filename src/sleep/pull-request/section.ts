@@ -1,11 +1,11 @@
 // One proposal as the reviewer reads it in the pull request.
 import { diffLines } from "diff";
-import { inertCode, inertInline, inertProse } from "../forge/inert.ts";
-import type { Evidence } from "../store/evidence.ts";
-import { type Memory, slugOf } from "../store/memory.ts";
-import { renderTemplate } from "../util/package.ts";
-import { clip, toLf } from "../util/text.ts";
-import { type FileChange, memoryIn, type Proposal } from "./proposal.ts";
+import { inertCode, inertInline, inertProse } from "../../forge/inert.ts";
+import type { Evidence } from "../../store/evidence.ts";
+import { type Memory, slugOf } from "../../store/memory.ts";
+import { renderTemplate } from "../../util/package.ts";
+import { clip, toLf } from "../../util/text.ts";
+import { type FileChange, memoryIn, type Proposal } from "../proposal.ts";
 
 /** How much of a proposal is shown. */
 export interface Detail {

@@ -1,8 +1,9 @@
 // What the hosts' tool calls have in common.
-import { filesInPatch } from "../hosts/patch.ts";
+
+import type { ToolTurn } from "../trace/trace.ts";
 import { asArray, asObject, asString, asStrings, tryParseJson } from "../util/json.ts";
-import type { RawTurn } from "./format.ts";
-import type { ToolTurn } from "./trace.ts";
+import { filesInPatch } from "./patch.ts";
+import type { RawTurn } from "./transcript-format.ts";
 
 export type Call = Pick<ToolTurn, "tool" | "command" | "files" | "edits">;
 

@@ -1,7 +1,7 @@
 // What was accepted is read from the files, not from the commits, which a squash or a rebase replaces.
-import { type BlobChange, listCommits, readBlobs } from "../git/objects.ts";
-import { isMemoryPath, STORE_FOLDER } from "../store/memory.ts";
-import { isCreation, mainChange, memoryIn, type Proposal } from "./proposal.ts";
+import { type BlobChange, listCommits, readBlobs } from "../../git/objects.ts";
+import { isMemoryPath, STORE_FOLDER } from "../../store/memory.ts";
+import { isCreation, mainChange, memoryIn, type Proposal } from "../proposal.ts";
 
 export interface Landed {
   /** The proposal was merged: its new memory in any wording, or its edit as it is. */

@@ -1,8 +1,8 @@
 // A hidden comment ends the pull request's description, so that any clone can tell what a closed one proposed.
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { z } from "zod";
-import { isMemoryPath, MEMORY_TYPES } from "../store/memory.ts";
-import type { Proposal } from "./proposal.ts";
+import { isMemoryPath, MEMORY_TYPES } from "../../store/memory.ts";
+import type { Proposal } from "../proposal.ts";
 
 export const MARKER_VERSION = 1;
 const MAX_INFLATED_BYTES = 8 * 1024 * 1024;

@@ -1,16 +1,16 @@
 // The one place that writes the sleep branch.
-import { type NewCommit, writeCommits } from "../git/commits.ts";
-import { checkedOutAt, clearDeadLock, isAncestor, moveBranch, requireMovable } from "../git/refs.ts";
-import type { Store } from "../store/locate.ts";
-import { statePath } from "../store/state.ts";
-import { withLock } from "../util/lock.ts";
+import { type NewCommit, writeCommits } from "../../git/commits.ts";
+import { checkedOutAt, clearDeadLock, isAncestor, moveBranch, requireMovable } from "../../git/refs.ts";
+import type { Store } from "../../store/locate.ts";
+import { statePath } from "../../store/state.ts";
+import { withLock } from "../../util/lock.ts";
+import { keyOf, type Proposal } from "../proposal.ts";
 import { requireBase } from "./branches.ts";
 import { Target } from "./carry.ts";
 import { saveDeclines } from "./declines.ts";
 import type { BranchProposal } from "./history.ts";
 import { saveLedger } from "./ledger.ts";
 import { proposalCommit, withdrawalCommit } from "./message.ts";
-import { keyOf, type Proposal } from "./proposal.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Edit {

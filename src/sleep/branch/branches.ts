@@ -1,11 +1,11 @@
-import type { Settings } from "../config/load.ts";
-import { defaultBranch } from "../git/default-branch.ts";
-import { findPerson } from "../git/identity.ts";
-import { listRefs } from "../git/refs.ts";
-import { findRemote, type Remote } from "../git/remote.ts";
-import type { Store } from "../store/locate.ts";
-import { slugify } from "../store/naming.ts";
-import { MemError } from "../util/errors.ts";
+import type { Settings } from "../../config/load.ts";
+import { defaultBranch } from "../../git/default-branch.ts";
+import { findPerson } from "../../git/identity.ts";
+import { listRefs } from "../../git/refs.ts";
+import { findRemote, type Remote } from "../../git/remote.ts";
+import type { Store } from "../../store/locate.ts";
+import { slugify } from "../../store/naming.ts";
+import { MemError } from "../../util/errors.ts";
 import type { Ledger } from "./ledger.ts";
 
 /** A branch's commit in this repository and on the remote, as last fetched. */

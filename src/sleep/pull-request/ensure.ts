@@ -1,10 +1,10 @@
 // Keeps a branch's one pull request in step with its proposals. Every step is safe to repeat.
-import type { Description, PullRequest } from "../forge/dialects.ts";
-import type { Forge } from "../forge/forge.ts";
-import { errorCode } from "../util/errors.ts";
-import { refuseNewer } from "../util/versioned.ts";
-import { type Contents, describePullRequest, digestOf } from "./pr-body.ts";
-import { MARKER_VERSION, type PublishedProposal, readMarker } from "./pr-marker.ts";
+import type { Description, PullRequest } from "../../forge/dialects.ts";
+import type { Forge } from "../../forge/forge.ts";
+import { errorCode } from "../../util/errors.ts";
+import { refuseNewer } from "../../util/versioned.ts";
+import { type Contents, describePullRequest, digestOf } from "./body.ts";
+import { MARKER_VERSION, type PublishedProposal, readMarker } from "./marker.ts";
 
 export interface Outcome {
   state: "opened" | "updated" | "unchanged" | "closed" | "nothing";

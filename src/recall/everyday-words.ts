@@ -41,7 +41,7 @@ welcome whole wish word world worry worth wow wrap year
 
 /** Grammar and manners in other languages. Stop words are English alone, since these are names in some code. */
 export const FOREIGN_WORDS = `
-al au aber auch auf aux avec bitte ce che com como con dan danke das de del dem den der des di du ein eine el en es est esta
+al au aber auch auf aux avec bitte ce che com como con dan danke das de del dem den der des di die du ein eine el en es est esta
 et fur gracias grazie ich il ist je la las le les los merci mit nao ne nicht obrigado oui par para pas por pour que qui se si
 sie sind su sur uma un una und une von wie wir zu это как не на что по для из да нет мы спасибо пожалуиста
 `;

@@ -1,6 +1,6 @@
 // How unlikely it is that a memory shares these words with a prompt by chance. Unlike a BM25 score, it means the same
 // in a store of one line and in one of a hundred thousand pages, so one threshold serves them all.
-import { type Commonness, commonnessOf } from "./commonness.ts";
+import { type Commonness, commonnessOf, isTelling } from "./commonness.ts";
 import type { Card } from "./index/entry.ts";
 import type { Index } from "./index/reader.ts";
 import { overlapOf, type Shared } from "./overlap.ts";
@@ -8,6 +8,7 @@ import type { Query } from "./query.ts";
 
 const KINDS: Record<Commonness, { expected: number; weight: number; bulk: number }> = {
   // `expected` is the share of memories thought to have such a word, before the store is looked at.
+  grammar: { expected: 0.5, weight: 0, bulk: 0.2 },
   constant: { expected: 0.135, weight: 0.6, bulk: 0.5 },
   common: { expected: 0.05, weight: 0.9, bulk: 1 },
   rare: { expected: 0.011, weight: 1, bulk: 1 },
@@ -66,13 +67,13 @@ export function weigh(index: Index, card: Card, query: Query, reach: number): We
   for (const [term, found] of shared) {
     const { word = 0, repaired } = query.get(term) ?? {};
     const surprise = surpriseOf(index, term) * prominenceOf(found) * (repaired ? REPAIRED : 1);
-    const value = surprise + (found.inPhrase ? PHRASE_BONUS : 0);
+    const value = surprise + (found.inPhrase && surprise > 0 ? PHRASE_BONUS : 0);
     const best = bestOfWord.get(word) ?? 0;
     sum += FURTHER_PARTS * value + (1 - FURTHER_PARTS) * Math.max(0, value - best);
     bestOfWord.set(word, Math.max(best, value));
   }
   const terms = [...shared.keys()];
-  const isSmallTalk = terms.every((term) => commonnessOf(term) === "constant");
+  const isSmallTalk = !terms.some(isTelling);
   const chances = reach * Math.max(1, card.length / SHORT_MEMORY) ** MEMORY_EXPONENT;
   return { evidence: isSmallTalk ? 0 : (sum * (1 + WHOLE_TITLE_BONUS * titleShare)) / chances, terms };
 }

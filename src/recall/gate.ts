@@ -1,10 +1,11 @@
 // Search ranks; the hook also gates, because a wrong line costs the agent more than a missing one.
-import { commonnessOf } from "./commonness.ts";
+import { isTelling } from "./commonness.ts";
 import { reachOf, type Weighed, weigh } from "./evidence.ts";
 import type { Index } from "./index/reader.ts";
 import type { Passage } from "./passages.ts";
 import { type Query, readQuery } from "./query.ts";
 import { bestEntries, idf, scoreEntries } from "./shortlist.ts";
+import { termsOf } from "./terms.ts";
 
 /** The evidence that the best match needs for anything to be injected. */
 export const THRESHOLD = 4;
@@ -53,12 +54,14 @@ export function findCandidates(
   isEligible: (entry: number) => boolean,
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
-  for (const { text, weight, typed = false } of passages) {
-    const query = readQuery(index, text, typed);
-    if ([...query.keys()].every((term) => commonnessOf(term) === "constant")) continue;
+  for (const { text, weight, typed = false, setting } of passages) {
+    const query = readQuery(index, setting ? `${text}\n${setting}` : text, typed);
+    const own = setting ? termsOf(text) : undefined;
+    if (![...query.keys()].some(isTelling)) continue;
     const reach = reachOf(index, query) / weight;
     for (const entry of shortlist(index, query, Math.max(SHORTLIST, Math.min(limit, DEEPEST)), isEligible)) {
       const weighed = weigh(index, index.card(entry), query, reach);
+      if (own && !weighed.terms.some((term) => isTelling(term) && own.includes(term))) continue;
       if (weighed.evidence > (candidates.get(entry)?.evidence ?? -1)) candidates.set(entry, { entry, ...weighed });
     }
   }

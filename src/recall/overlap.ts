@@ -21,7 +21,7 @@ export interface Overlap {
 
 const NEAR_IN_MEMORY = 3;
 const NEAR_IN_QUERY = 2;
-const TITLE_WEIGHTS = { constant: 0.3, common: 0.6, rare: 1 };
+const TITLE_WEIGHTS = { grammar: 0.1, constant: 0.3, common: 0.6, rare: 1 };
 
 const areNeighbours = (a: QueryTerm, b: QueryTerm): boolean =>
   a.word !== b.word && a.places.some((x) => b.places.some((y) => Math.abs(x - y) <= NEAR_IN_QUERY));

@@ -7,6 +7,8 @@ export interface Passage {
   weight: number;
   /** A person typed it, so it may have typos. */
   typed?: boolean;
+  /** Words that add to a match on the text, and make none by themselves. */
+  setting?: string;
 }
 
 /** A text up to this long is read as a whole. */
@@ -85,7 +87,7 @@ export function passagesOfFailure(command: string, output: string): Passage[] {
   const errors = errorLines(text);
   const summary = text.length <= SHORT_TEXT ? text : errors.join("\n") || text.slice(-SHORT_TEXT);
   return [
-    { text: `${summary}\n${firstLine(command)}`, weight: 1 },
+    { text: summary, setting: firstLine(command), weight: 1 },
     ...errors.map((line) => ({ text: line, weight: errors.length === 1 ? 1 : ASIDE })),
   ];
 }

@@ -53,8 +53,10 @@ function addCompound(word: string, terms: string[]): void {
   // The end of a path is the same whether it is written from the repository or from the root.
   if (segments.length > 1) addTerm(joined(segments.slice(-2)), terms);
   for (const segment of segments) {
-    const names = segment.split(/\.|::/);
-    if (names.length > 1) addTerm(/^v?[\d.]+$/.test(segment) ? segment.replace("v", "") : joined(names), terms);
+    const isVersion = /^v?\d+(\.\d+)+$/.test(segment);
+    if (isVersion) addTerm(segment.replace("v", ""), terms);
+    const names = isVersion ? [] : segment.split(/\.|::/);
+    if (names.length > 1) addTerm(joined(names), terms);
     for (const name of names) {
       const parts = name.split(/[-_]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
       if (parts.length > 1) addTerm(joined(parts), terms);

@@ -3,9 +3,18 @@
 import fs from "node:fs";
 import path from "node:path";
 import vm from "node:vm";
-import { writePrivate } from "./files.ts";
+import { makePrivateFolder, writePrivate } from "./files.ts";
 import { shortHash } from "./hash.ts";
-import { memHome } from "./home.ts";
+
+const USER = process.getuid?.();
+/** Among the temporary files, where later releases of Node keep theirs. It holds mem's own code and nothing else. */
+const FOLDER = path.join(process.env.TMPDIR || process.env.TEMP || "/tmp", `mem-code-${USER ?? "cache"}`);
+
+/** Anyone can make a folder there, and the code in this one gets run. */
+function isOwnFolder(): boolean {
+  const stats = fs.lstatSync(FOLDER);
+  return stats.isDirectory() && (USER === undefined || (stats.uid === USER && (stats.mode & 0o077) === 0));
+}
 
 const wrap = (source: Buffer): string => `(function(module,require,__dirname){${source}\n})`;
 
@@ -13,6 +22,7 @@ const wrap = (source: Buffer): string => `(function(module,require,__dirname){${
 // comparing bytes is native, where a checksum would cost as much as compiling does.
 function readCompiled(file: string, source: Buffer): Buffer | undefined {
   try {
+    if (!isOwnFolder()) return undefined;
     const saved = fs.readFileSync(file);
     const middle = (saved.length + source.length) / 2;
     const code = saved.subarray(source.length, middle);
@@ -23,11 +33,9 @@ function readCompiled(file: string, source: Buffer): Buffer | undefined {
 }
 
 function saveCompiled(file: string, source: Buffer): void {
-  // Before any store has been indexed or captured for, nothing is left on the machine.
-  const folder = [memHome("cache"), memHome("projects")].find((name) => fs.existsSync(name));
-  if (!folder) return;
   try {
-    fs.accessSync(folder, fs.constants.W_OK);
+    makePrivateFolder(FOLDER);
+    if (!isOwnFolder()) return;
     const v8: typeof import("node:v8") = require("node:v8");
     // V8 compiles a function when it is first called, and the next run may call others than this one did.
     v8.setFlagsFromString("--no-lazy");
@@ -40,18 +48,19 @@ function saveCompiled(file: string, source: Buffer): void {
   }
 }
 
-/** Capture runs on every turn, so its code is kept too. The other bundles run too seldom to gain from it. */
-const load = (name: string): unknown =>
-  name === "./hook-capture.cjs" ? loadBundle("hook-capture.cjs") : require(name);
+const loaded = new Map<string, unknown>();
 
 export function loadBundle<Exports>(name: string): Exports {
+  if (loaded.has(name)) return loaded.get(name) as Exports;
   const filename = path.join(import.meta.dirname, name);
   const source = fs.readFileSync(filename);
-  const file = memHome("cache", "code-1", `${name}-${shortHash(`${process.version} ${process.arch} ${filename}`)}`);
+  const file = path.join(FOLDER, shortHash(`${process.version} ${process.arch} ${filename}`));
   const cachedData = readCompiled(file, source);
   const script = new vm.Script(wrap(source), { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) process.once("exit", () => saveCompiled(file, source));
   const bundle = { exports: {} };
+  const load = (id: string): unknown => (id.startsWith("./") ? loadBundle(id.slice(2)) : require(id));
   script.runInThisContext()(bundle, load, import.meta.dirname);
+  loaded.set(name, bundle.exports);
   return bundle.exports as Exports;
 }

@@ -7,6 +7,7 @@
 //
 // A span is an offset, a length and a checksum, so damage is noticed by whoever reads it and changes no answer.
 import { errorCode } from "../../util/errors.ts";
+import { checksum } from "./checksum.ts";
 
 export const MAGIC = 0x496d656d;
 export const PREAMBLE_BYTES = 16;
@@ -27,12 +28,6 @@ export const isDamage = (error: unknown): boolean => errorCode(error) === DAMAGE
 export const damage = (): Error => Object.assign(new Error("the index is damaged"), { code: DAMAGED });
 export const padded = (length: number): number => Math.ceil(length / 4) * 4;
 
-export function checksum(words: Int32Array, offset: number): number {
-  let sum = ~offset;
-  for (let i = 0; i < words.length; i++) sum = (((sum << 5) | (sum >>> 27)) + ((words[i] as number) ^ i)) | 0;
-  return sum;
-}
-
 export function bucketOf(key: string, buckets: number): number {
   let hash = 0;
   for (let i = 0; i < key.length; i++) hash = (hash * 127 + key.charCodeAt(i)) % 8_388_593;
@@ -47,7 +42,8 @@ export class Table {
   constructor(source: Source) {
     this.#source = source;
     const preamble = this.#words(0, PREAMBLE_BYTES);
-    if (preamble[0] !== MAGIC || preamble[3] !== checksum(preamble.subarray(0, 3), 0)) throw damage();
+    if (preamble[0] !== MAGIC || preamble[3] !== checksum(Buffer.from(preamble.buffer, 0, PREAMBLE_BYTES - 4), 0))
+      throw damage();
     this.#buckets = preamble[1] as number;
     this.#directory = preamble[2] as number;
     if (this.#directory + this.#buckets * SPAN_BYTES !== source.size) throw damage();
@@ -62,7 +58,7 @@ export class Table {
 
   #value([offset, length, sum]: Span): Int32Array {
     const words = this.#words(offset, length);
-    if (checksum(words, offset) !== sum) throw damage();
+    if (checksum(Buffer.from(words.buffer), offset) !== sum) throw damage();
     return words;
   }
 

@@ -2,7 +2,7 @@
 import { COUNT_BITS, MAX_COUNT } from "./index/layout.ts";
 import type { Index } from "./index/reader.ts";
 
-export const BM25 = { k: 1.2, b: 0.5, d: 0 };
+export const BM25 = { k: 1.4, b: 0.6, d: 0 };
 
 /** MiniSearch's inverse document frequency, for a term that `count` of `total` memories have. */
 export const idf = (count: number, total: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));

@@ -1,12 +1,10 @@
-import path from "node:path";
-import { CONFIG_VERSION, loadConfig } from "../config/load.ts";
+import { BadSettings, readSettingsFile } from "../config/file.ts";
+import { loadConfig, teamConfigFile } from "../config/load.ts";
 import { type Place, STORE_FILE, type Store } from "../store/locate.ts";
 import type { Problem } from "../store/memory.ts";
 import { readStore } from "../store/read.ts";
 import { maskSecrets } from "../trace/secrets.ts";
-import { errorCode } from "../util/errors.ts";
 import { oneLine } from "../util/text.ts";
-import { readVersioned } from "../util/versioned.ts";
 import { checkDuplicates } from "./duplicates.ts";
 import { checkFiles } from "./files.ts";
 import { checkLinks } from "./links.ts";
@@ -44,7 +42,7 @@ export interface Checked {
 }
 
 function checkSettings(store: Store, text: string): Problem[] {
-  const file = path.join(store.root, STORE_FILE);
+  const file = teamConfigFile(store);
   const problem = (line: number, message: string): Problem => ({
     path: STORE_FILE,
     line,
@@ -52,10 +50,10 @@ function checkSettings(store: Store, text: string): Problem[] {
     message,
   });
   try {
-    readVersioned(file, CONFIG_VERSION);
+    readSettingsFile(file);
   } catch (error) {
-    if (errorCode(error) !== "bad-json") throw error;
-    return [problem(1, "is not a valid JSON object; JSON allows no comments or trailing commas")];
+    if (!(error instanceof BadSettings)) throw error;
+    return [problem(1, error.fault)];
   }
   return loadConfig(store)
     .problems.filter((found) => found.file === file)
@@ -81,7 +79,7 @@ export function checkStore({ store, checkout }: Place, isChosen: (file: string) 
   const { sources, problems: unread } = readSources(store.root);
   const texts = new Map(sources.map((source) => [source.path, source.text]));
   const textOf = (file: string): string => texts.get(file) ?? "";
-  const settings = texts.has(STORE_FILE) ? checkSettings(store, textOf(STORE_FILE)) : [];
+  const settings = unread.some(({ path }) => path === STORE_FILE) ? [] : checkSettings(store, textOf(STORE_FILE));
 
   const { memories, problems: unparsed } = readStore(store);
   const chosen = memories.filter((memory) => isChosen(memory.path));

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isInside } from "../util/files.ts";
+import { isInWorkTree } from "../util/files.ts";
 
 /** Whether a path, written from the repository's top, leaves it by its spelling alone. */
 export const isSpelledOutside = (file: string): boolean =>
@@ -16,7 +16,7 @@ export function isLinkedOutside(root: string, file: string): boolean {
       // What does not exist leads nowhere.
       return false;
     }
-    if (!isInside(root, current)) return true;
+    if (!isInWorkTree(root, current)) return true;
   }
   return false;
 }

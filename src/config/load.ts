@@ -1,15 +1,13 @@
 import path from "node:path";
-import { STORE_FILE, STORE_VERSION, type Store } from "../store/locate.ts";
+import { STORE_FILE, type Store } from "../store/locate.ts";
 import { memHome } from "../util/home.ts";
-import { readVersioned } from "../util/versioned.ts";
 import { DISTILLER_SETTINGS } from "./distillers.ts";
+import { readSettingsFile } from "./file.ts";
 import { FORGE_SETTINGS } from "./forges.ts";
 import { RECALL_SETTINGS } from "./recall.ts";
 import { SLEEP_SETTINGS } from "./sleep.ts";
 import { TRACE_SETTINGS } from "./traces.ts";
 
-/** The user's file and the team's have one format. */
-export const CONFIG_VERSION = STORE_VERSION;
 export const SETTINGS = {
   ...RECALL_SETTINGS,
   ...TRACE_SETTINGS,
@@ -30,6 +28,7 @@ export interface Config {
 }
 
 export const userConfigFile = (): string => memHome("config.json");
+export const teamConfigFile = ({ root }: Pick<Store, "root">): string => path.join(root, STORE_FILE);
 export const isSettingKey = (key: string): key is SettingKey => Object.hasOwn(SETTINGS, key);
 
 /** The defaults, then the team's `mem.json`, then the user's own file. Throws on a broken or newer file. */
@@ -41,7 +40,7 @@ export function loadConfig(store?: Store): Config {
   const problems: Config["problems"] = [];
 
   const apply = (file: string, trusted: boolean): void => {
-    for (const [key, written] of Object.entries(readVersioned(file, CONFIG_VERSION) ?? {})) {
+    for (const [key, written] of Object.entries(readSettingsFile(file) ?? {})) {
       if (key === "version" || key === "$schema") continue;
       if (!isSettingKey(key)) {
         problems.push({ file, message: `"${key}" is not a setting; see: mem config list` });
@@ -55,7 +54,7 @@ export function loadConfig(store?: Store): Config {
       else [values[key], origins[key]] = [value, file];
     }
   };
-  if (store) apply(path.join(store.root, STORE_FILE), false);
+  if (store) apply(teamConfigFile(store), false);
   apply(userConfigFile(), true);
   return { settings: values as Settings, origins, problems };
 }

@@ -13,12 +13,15 @@ export interface Setting<T> {
 
 type Options<T> = Pick<Setting<T>, "description" | "default"> & { team?: boolean };
 
+/** `String` throws on some objects, and reads a list of one item as that item. */
+const spelled = (value: unknown): string => (typeof value === "object" ? "" : String(value).trim());
+
 export const wholeNumber = (options: Options<number>, minimum = 0): Setting<number> => ({
   team: false,
   ...options,
   schema: { type: "integer", minimum },
   expects: `a whole number, ${minimum} or more`,
-  read: (value) => (/^\d+$/.test(String(value)) && Number(value) >= minimum ? Number(value) : undefined),
+  read: (value) => (/^\d+$/.test(spelled(value)) && Number(value) >= minimum ? Number(value) : undefined),
 });
 
 export const flag = (options: Options<boolean>): Setting<boolean> => ({
@@ -26,7 +29,7 @@ export const flag = (options: Options<boolean>): Setting<boolean> => ({
   ...options,
   schema: { type: "boolean" },
   expects: "true or false",
-  read: (value) => (/^(true|false)$/i.test(String(value)) ? /^true$/i.test(String(value)) : undefined),
+  read: (value) => (/^(true|false)$/i.test(spelled(value)) ? /^true$/i.test(spelled(value)) : undefined),
 });
 
 export const text = (options: Options<string>): Setting<string> => ({
@@ -42,7 +45,7 @@ export const choice = <T extends string>(choices: readonly T[], options: Options
   ...options,
   schema: { enum: choices },
   expects: `one of ${choices.join(", ")}`,
-  read: (value) => choices.find((known) => known.toLowerCase() === String(value).trim().toLowerCase()),
+  read: (value) => choices.find((known) => known.toLowerCase() === spelled(value).toLowerCase()),
 });
 
 export const list = (options: Options<string[]>, choices?: readonly string[]): Setting<string[]> => ({

@@ -15,9 +15,8 @@ const POINTER = /^[-*] \[([^\]\n]+)\]\(([^)\n]+\.md)\)[ \t]*[—–:-]*[ \t]*(.*
 function pointedFile(index: Note, link: string): string | undefined {
   const folder = fs.realpathSync(path.dirname(index.file));
   const file = path.resolve(folder, localTarget(link) ?? "");
-  return fs.existsSync(file) && fs.statSync(file).isFile() && isInside(folder, fs.realpathSync(file))
-    ? file
-    : undefined;
+  const real = fs.existsSync(file) && fs.statSync(file).isFile() ? fs.realpathSync(file) : "";
+  return real.endsWith(".md") && isInside(folder, real) ? file : undefined;
 }
 
 /** The files of its own folder that an index points to. */

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { workTreeFiles } from "../git/objects.ts";
 import { MAX_FOLDER_DEPTH } from "../store/scan.ts";
-import { isInside } from "../util/files.ts";
+import { isInWorkTree, toPosix } from "../util/files.ts";
 import { userHome } from "../util/home.ts";
 import { DECISION_RECORD, INSTRUCTIONS, MEMORY_BANK, RULES } from "./kinds.ts";
 
@@ -51,7 +51,8 @@ export function findNotes(checkout: Checkout): string[] {
   const ignorable = ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursorrules"].map((file) => path.join(root, file));
   const inIgnorableFolders = [".cursor/rules", "memory-bank"]
     .map((folder) => path.join(root, folder))
-    .flatMap((folder) => (fs.existsSync(folder) && !isFile(folder) ? notesUnder(folder) : []));
+    .filter((folder) => fs.existsSync(folder) && !isFile(folder) && isInWorkTree(root, fs.realpathSync.native(folder)))
+    .flatMap((folder) => notesUnder(folder));
   const inRepository = [
     ...ignorable,
     ...listed.filter(isForAgents).map((file) => path.join(root, file)),
@@ -59,8 +60,11 @@ export function findNotes(checkout: Checkout): string[] {
   ]
     .filter(isFile)
     .map((file) => fs.realpathSync.native(file))
-    // A cloned link could point at any file on this machine.
-    .filter((file) => isInside(root, file));
+    // A cloned link could point at any file on this machine, or at the project's own `.env`.
+    .filter(
+      (file) =>
+        isInWorkTree(root, file) && (NOTE.test(file) || /rules(\/|$)/i.test(toPosix(path.relative(root, file)))),
+    );
   return [...new Set([...inRepository, ...claudeMemories(checkout)])];
 }
 

@@ -1,7 +1,7 @@
 // Writes a plan. Each file is replaced in one step, and running the command again finishes a killed run.
 import fs from "node:fs";
 import path from "node:path";
-import { ifExists, listFolder, makePrivateFolder, readTextIfExists, writeAtomic } from "../util/files.ts";
+import { ifExists, makePrivateFolder, readTextIfExists, removeLeftovers, writeAtomic } from "../util/files.ts";
 import type { FileChange } from "./drafts.ts";
 import { launcherFile, launcherScript } from "./launch.ts";
 import type { InstallPlan } from "./plan.ts";
@@ -19,21 +19,13 @@ function requireWritable({ real }: FileChange): void {
   fs.accessSync(path.dirname(missingFolders(real).at(-1) ?? real), fs.constants.W_OK);
 }
 
-/** A run that was killed inside `writeAtomic` left its temporary file. */
-function removeLeftovers(file: string): void {
-  for (const name of listFolder(path.dirname(file))) {
-    const isLeftover = /^\.(.+)\.\d+\.tmp$/.exec(name)?.[1] === path.basename(file);
-    if (isLeftover) fs.rmSync(path.join(path.dirname(file), name), { force: true });
-  }
-}
-
 function removeIfEmpty(folder: string): void {
   if (ifExists(() => fs.readdirSync(folder))?.length === 0) fs.rmdirSync(folder);
 }
 
 function updateLauncher({ projects }: InstallRecord): void {
   const file = launcherFile();
-  removeLeftovers(file);
+  removeLeftovers(path.dirname(file));
   if (projects.length === 0) {
     fs.rmSync(file, { force: true });
     removeIfEmpty(path.dirname(file));
@@ -52,7 +44,7 @@ export function applyPlan({ changes, record }: InstallPlan): void {
   // Until the files are written, the record has to serve for them both as they were and as they will be.
   if (changes.length) writeRecord({ ...record, before: Object.fromEntries(before), folders, projects });
 
-  for (const file of [recordFile(), ...Object.keys(record.before)]) removeLeftovers(file);
+  for (const file of [recordFile(), ...Object.keys(record.before)]) removeLeftovers(path.dirname(file));
   for (const { real, bytes } of changes) {
     if (bytes) writeAtomic(real, bytes);
     else fs.rmSync(real, { force: true });

@@ -5,7 +5,7 @@ import { isTracked } from "../git/tracked.ts";
 import { HOST_NAMES, type HostId } from "../hosts/names.ts";
 import { SCOPES, type Scope } from "../hosts/setup.ts";
 import { MemError } from "../util/errors.ts";
-import { isInside, toPosix } from "../util/files.ts";
+import { isInside, isInWorkTree, toPosix } from "../util/files.ts";
 import { Drafts, type FileChange } from "./drafts.ts";
 import { surveyHosts, whyBlocked } from "./find.ts";
 import { type Installation, layoutOf, partsOf, possiblePartsOf } from "./installation.ts";
@@ -28,7 +28,7 @@ function isCommitted({ root }: Checkout, file: string): boolean {
 
 /** A symlink that came with a clone could point at any of the user's files. */
 function refuseEscape(checkout: Checkout, { file, what }: Part): void {
-  if (what === "git exclude" || isInside(checkout.root, realFile(file))) return;
+  if (what === "git exclude" || isInWorkTree(checkout.root, realFile(file))) return;
   for (let link = file; isInside(checkout.root, link) && link !== checkout.root; link = path.dirname(link)) {
     if (!isCommitted(checkout, link)) continue;
     throw new MemError({

@@ -1,8 +1,8 @@
 // What an uninstall cannot tell from the files themselves. It holds no copy of anyone's settings.
 import fs from "node:fs";
 import { memHome } from "../util/home.ts";
-import { asObject, asStrings } from "../util/json.ts";
-import { readVersioned, writeVersioned } from "../util/versioned.ts";
+import * as is from "../util/shape.ts";
+import { readOnlyCopy, writeVersioned } from "../util/versioned.ts";
 import type { Installation } from "./installation.ts";
 import type { Draft } from "./parts/part.ts";
 
@@ -19,6 +19,13 @@ export interface InstallRecord {
   hookless: string[];
 }
 
+const SHAPE = is.object({
+  before: is.mapOf(is.mapOf(is.text)),
+  folders: is.texts,
+  projects: is.texts,
+  hookless: is.texts,
+});
+
 export function keyOf({ host, scope, checkout }: Installation): string {
   return scope === "user" ? host : `${host}:${scope === "local" ? "local:" : ""}${checkout?.root}`;
 }
@@ -26,13 +33,10 @@ export function keyOf({ host, scope, checkout }: Installation): string {
 export const recordFile = (): string => memHome("installs.json");
 
 export function readRecord(): InstallRecord {
-  const { before, folders, projects, hookless } = readVersioned(recordFile(), VERSION) ?? {};
-  return {
-    before: asObject(before) as InstallRecord["before"],
-    folders: asStrings(folders),
-    projects: asStrings(projects),
-    hookless: asStrings(hookless),
-  };
+  const loss = "An uninstall may then leave an empty file or folder behind.";
+  const saved = readOnlyCopy<InstallRecord>(recordFile(), VERSION, SHAPE, loss);
+  const { before = {}, folders = [], projects = [], hookless = [] } = saved ?? {};
+  return { before, folders, projects, hookless };
 }
 
 export function writeRecord(record: InstallRecord): void {

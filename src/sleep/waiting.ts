@@ -1,8 +1,9 @@
 // What did not fit under the cap on open proposals. Its traces count as slept, so this is its only copy.
 import type { Store } from "../store/locate.ts";
 import { statePath } from "../store/state.ts";
-import { readVersioned, writeVersioned } from "../util/versioned.ts";
+import { readOnlyCopy, writeVersioned } from "../util/versioned.ts";
 import type { Completion, Lesson } from "./lesson.ts";
+import { FINDINGS } from "./shapes.ts";
 
 const VERSION = 1;
 
@@ -14,7 +15,8 @@ export interface Findings {
 const waitingFile = (store: Store): string => statePath(store, "waiting.json");
 
 export function readWaiting(store: Store): Findings {
-  const { lessons = [], completions = [] } = (readVersioned(waitingFile(store), VERSION) ?? {}) as Partial<Findings>;
+  const loss = "To find the waiting lessons again, then run: mem sleep run --again";
+  const { lessons = [], completions = [] } = readOnlyCopy<Findings>(waitingFile(store), VERSION, FINDINGS, loss) ?? {};
   return { lessons, completions };
 }
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { isCommitted } from "../git/file-history.ts";
 import { encodeLike } from "../util/encoding.ts";
 import { MemError } from "../util/errors.ts";
-import { decodeText, isInside, writeAtomic, writePrivate } from "../util/files.ts";
+import { decodeText, isInside, writeInWorkTree, writePrivate } from "../util/files.ts";
 import { withLock } from "../util/lock.ts";
 import { absolutePath, type MemoryFile, requireMemory } from "./find.ts";
 import type { Store } from "./locate.ts";
@@ -31,7 +31,7 @@ export function addFile(store: Store, draft: Draft, source: string): Promise<str
     // Names differ across folders too, so that a slug or a wikilink means one memory.
     const elsewhere = listMemoryPaths(store).map((file) => file.replace(/^.*\//, `${STORE_FOLDER}/${draft.type}/`));
     const file = freePath(draft, [...besides, ...elsewhere]);
-    writeAtomic(path.join(store.root, file), source);
+    writeInWorkTree(store, path.join(store.root, file), source);
     return file;
   });
 }
@@ -49,7 +49,7 @@ export function changeField(file: MemoryFile, key: string, value: FieldValue | u
       hint: `Change "${key}" in an editor, or write one key on each line.`,
     });
   }
-  if (after !== before) writeAtomic(absolutePath(file), encodeLike(bytes, after));
+  if (after !== before) writeInWorkTree(file.store, absolutePath(file), encodeLike(bytes, after));
   return after !== before;
 }
 

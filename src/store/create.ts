@@ -3,7 +3,7 @@ import path from "node:path";
 import { type Checkout, checkoutAt } from "../git/checkout.ts";
 import { ensureFirstCommit, initRepository } from "../git/init.ts";
 import { MemError } from "../util/errors.ts";
-import { makePrivateFolder, writeAtomic } from "../util/files.ts";
+import { makePrivateFolder, writeInWorkTree } from "../util/files.ts";
 import { renderTemplate } from "../util/package.ts";
 import { personalRoot, STORE_FILE, STORE_VERSION, type Store } from "./locate.ts";
 import { STORE_FOLDER } from "./memory.ts";
@@ -24,7 +24,7 @@ export function createStore(checkout: Checkout, kind: Store["kind"] = "project")
     [STORE_FILE]: `${JSON.stringify({ version: STORE_VERSION }, null, 2)}\n`,
   };
   const missing = Object.entries(files).filter(([file]) => !fs.existsSync(path.join(checkout.root, file)));
-  for (const [file, text] of missing) writeAtomic(path.join(checkout.root, file), text);
+  for (const [file, text] of missing) writeInWorkTree(checkout, path.join(checkout.root, file), text);
   const store = { ...checkout, kind };
   statePath(store);
   return { store, written: missing.map(([file]) => file) };

@@ -5,7 +5,8 @@ import { checkoutAt, originOf, projectName } from "../git/checkout.ts";
 import { ifExists, listFolder } from "../util/files.ts";
 import { shortHash } from "../util/hash.ts";
 import { memHome } from "../util/home.ts";
-import { readVersioned, writeVersioned } from "../util/versioned.ts";
+import * as is from "../util/shape.ts";
+import { readIfIntact, writeVersioned } from "../util/versioned.ts";
 import { type Store, storeIn } from "./locate.ts";
 
 const VERSION = 1;
@@ -22,8 +23,17 @@ interface ProjectRecord {
   formerRoots: string[];
 }
 
+const SHAPE = is.object({
+  name: is.text,
+  root: is.text,
+  commonDir: is.text,
+  origin: is.maybeText,
+  inode: is.text,
+  formerRoots: is.texts,
+});
+
 const readRecord = (folder: string): ProjectRecord | undefined =>
-  readVersioned(path.join(folder, RECORD), VERSION) as ProjectRecord | undefined;
+  readIfIntact(path.join(folder, RECORD), VERSION, SHAPE);
 
 function allRecords(): { folder: string; record: ProjectRecord }[] {
   return listFolder(memHome("projects")).flatMap((name) => {
@@ -32,7 +42,7 @@ function allRecords(): { folder: string; record: ProjectRecord }[] {
       const record = readRecord(folder);
       return record ? [{ folder, record }] : [];
     } catch {
-      // Another project's damaged record is reported when mem runs there.
+      // Another project's newer record is reported when mem runs there.
       return [];
     }
   });
@@ -67,7 +77,7 @@ function claimFolder(store: Store): string {
     const moved = allRecords().find(
       ({ record }) => isSameRepository(record, now) && inodeOf(record.commonDir) !== record.inode,
     );
-    if (moved) ifExists(() => fs.renameSync(moved.folder, folder));
+    if (moved && !fs.existsSync(folder)) ifExists(() => fs.renameSync(moved.folder, folder));
     before = moved && { ...moved.record, formerRoots: [...moved.record.formerRoots, moved.record.root] };
   }
   const current = before?.commonDir === commonDir && before.inode === now.inode && before.origin === now.origin;

@@ -3,11 +3,11 @@ import type { HostId } from "../hosts/names.ts";
 import type { Place } from "../store/locate.ts";
 import { statePath } from "../store/state.ts";
 import { shortHash } from "../util/hash.ts";
-import { asObject, type JsonObject } from "../util/json.ts";
-import { writeVersioned } from "../util/versioned.ts";
+import { asObject, isObject, type JsonObject } from "../util/json.ts";
+import { readIfIntact, writeVersioned } from "../util/versioned.ts";
 import { ingestInTurn } from "./ingest.ts";
 import { pastSessions } from "./past.ts";
-import { readIfIntact, TRACE_VERSION } from "./record.ts";
+import { TRACE_VERSION } from "./record.ts";
 import { territoryOf } from "./territory.ts";
 
 /** Captures what the hooks did not: the conversations from before mem, and turns for which no hook fired. */
@@ -20,7 +20,7 @@ export async function catchUp(
   // A cache of the sessions already looked at. Other work trees would have had other answers.
   const cacheFile = statePath(place.store, "caught-up.json");
   const scope = shortHash(territory.workTrees.join("\n"));
-  const cache = readIfIntact(cacheFile);
+  const cache = readIfIntact<JsonObject>(cacheFile, TRACE_VERSION, isObject);
   const before = cache?.scope === scope ? asObject(cache.seen) : {};
   const sessions = pastSessions(territory, settings);
   const seen: JsonObject = Object.fromEntries(sessions.map(({ name }) => [name, before[name]]));

@@ -5,13 +5,12 @@
 //   ended        there once the session has ended
 // Each has one kind of writer, so only an append needs the lock.
 import path from "node:path";
-import type { HostId } from "../hosts/names.ts";
+import { HOST_IDS, type HostId } from "../hosts/names.ts";
 import type { Store } from "../store/locate.ts";
 import { statePath } from "../store/state.ts";
-import { errorCode } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
-import type { JsonObject } from "../util/json.ts";
-import { readVersioned } from "../util/versioned.ts";
+import * as is from "../util/shape.ts";
+import { readIfIntact } from "../util/versioned.ts";
 import type { Trace } from "./trace.ts";
 
 export const TRACE_VERSION = 1;
@@ -57,19 +56,23 @@ export function traceFiles(store: Store, id: string) {
   };
 }
 
-/** A damaged file reads as absent, and is made again from the transcript. A newer one is refused. */
-export function readIfIntact(file: string): JsonObject | undefined {
-  try {
-    return readVersioned(file, TRACE_VERSION);
-  } catch (error) {
-    if (errorCode(error) === "bad-json") return undefined;
-    throw error;
-  }
-}
+const SHAPE = is.object({
+  host: is.oneOf(HOST_IDS),
+  session: is.text,
+  cwd: is.maybeText,
+  project: is.maybeText,
+  started: is.text,
+  updated: is.text,
+  turns: is.count,
+  bytes: is.count,
+  recent: is.texts,
+  cursor: is.optional(is.object({ file: is.text, offset: is.count, anchor: is.text, turns: is.count })),
+});
 
+/** A damaged one reads as absent, and the trace is made again from its transcript. */
 export function readRecord(store: Store, id: string): TraceRecord | undefined {
-  const record = readIfIntact(traceFiles(store, id).record);
-  return record?.id === id ? (record as unknown as TraceRecord) : undefined;
+  const record = readIfIntact<TraceRecord>(traceFiles(store, id).record, TRACE_VERSION, SHAPE);
+  return record?.id === id ? record : undefined;
 }
 
 export const sessionKey = ({ host, session }: Session): string => shortHash(`${host} ${session}`);

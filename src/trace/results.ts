@@ -4,11 +4,22 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Store } from "../store/locate.ts";
 import { listFolder } from "../util/files.ts";
-import { asString } from "../util/json.ts";
-import { writeVersioned } from "../util/versioned.ts";
-import { readIfIntact, TRACE_VERSION, traceFiles } from "./record.ts";
+import * as is from "../util/shape.ts";
+import { readIfIntact, writeVersioned } from "../util/versioned.ts";
+import { TRACE_VERSION, traceFiles } from "./record.ts";
 import type { Turn } from "./trace.ts";
 import type { TraceWriter } from "./writer.ts";
+
+const SHAPE = is.object({
+  key: is.text,
+  turn: is.object({
+    tool: is.text,
+    text: is.text,
+    command: is.maybeText,
+    files: is.optional(is.texts),
+    at: is.maybeText,
+  }),
+});
 
 function resultFiles(store: Store, id: string): string[] {
   const folder = traceFiles(store, id).results;
@@ -31,9 +42,8 @@ export function takeResults(store: Store, writer: TraceWriter): void {
   // After a kill between the commit and the removal, more may be repeats than the writer's recent keys cover.
   if (files.length > 1) writer.expectRepeats();
   for (const file of files) {
-    const saved = readIfIntact(file);
-    const key = asString(saved?.key);
-    if (key) writer.add(saved?.turn as Turn, key);
+    const saved = readIfIntact<{ turn: Turn; key: string }>(file, TRACE_VERSION, SHAPE);
+    if (saved) writer.add(saved.turn, saved.key);
   }
   writer.commit(undefined, new Date().toISOString());
   for (const file of files) fs.rmSync(file, { force: true });

@@ -1,11 +1,15 @@
 // Sessions that capture must leave alone. The hosts' own files outlive a trace, and would bring it back.
 import fs from "node:fs";
 import { memHome } from "../util/home.ts";
-import { writeVersioned } from "../util/versioned.ts";
-import { readIfIntact, type Session, sessionKey, TRACE_VERSION } from "./record.ts";
+import * as is from "../util/shape.ts";
+import { readIfIntact, writeVersioned } from "../util/versioned.ts";
+import { type Session, sessionKey, TRACE_VERSION } from "./record.ts";
+
+const REASONS = ["forgotten", "disabled", "dry-run", "pruned"] as const;
+const SHAPE = is.object({ why: is.oneOf(REASONS), until: is.maybeText });
 
 export interface Skip {
-  why: "forgotten" | "disabled" | "dry-run" | "pruned";
+  why: (typeof REASONS)[number];
   /** For a pruned trace, the time of its last turn. */
   until?: string;
 }
@@ -15,7 +19,8 @@ const fileOf = (session: Session): string => memHome("skipped", `${sessionKey(se
 
 export function skipOf(session: Session): Skip | undefined {
   if (!fs.existsSync(fileOf(session))) return undefined;
-  return { why: "forgotten", ...readIfIntact(fileOf(session)) };
+  // A damaged record must not let a private session in.
+  return readIfIntact<Skip>(fileOf(session), TRACE_VERSION, SHAPE) ?? { why: "forgotten" };
 }
 
 /** The user kept it out on purpose, so only naming its file to `mem trace add` brings it in. */
@@ -25,4 +30,6 @@ export function skipSession(session: Session, skip: Skip): void {
   if (!isKeptOut(skipOf(session))) writeVersioned(fileOf(session), TRACE_VERSION, skip);
 }
 
-export const stopSkipping = (session: Session): void => fs.rmSync(fileOf(session), { force: true });
+export function stopSkipping(session: Session): void {
+  if (skipOf(session)) fs.rmSync(fileOf(session), { force: true });
+}

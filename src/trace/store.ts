@@ -4,10 +4,13 @@ import { statePath } from "../store/state.ts";
 import { MemError } from "../util/errors.ts";
 import { listFolder, writePrivate } from "../util/files.ts";
 import { isObject, tryParseJson } from "../util/json.ts";
-import { refuseNewer, writeVersioned } from "../util/versioned.ts";
+import * as is from "../util/shape.ts";
+import { readIfIntact, refuseNewer, writeVersioned } from "../util/versioned.ts";
 import { readLines } from "./lines.ts";
-import { readIfIntact, readRecord, TRACE_VERSION, traceFiles } from "./record.ts";
+import { readRecord, TRACE_VERSION, traceFiles } from "./record.ts";
 import type { Trace, Turn } from "./trace.ts";
+
+const SLEPT = is.object({ turns: is.count });
 
 const traceIds = (store: Store): string[] => listFolder(statePath(store, "traces"));
 
@@ -16,7 +19,7 @@ export function loadTrace(store: Store, id: string): Trace | undefined {
   if (!record?.turns) return undefined;
   const files = traceFiles(store, id);
   const { host, session, cwd, project, started, updated, turns } = record;
-  const slept = Math.min(turns, Number(readIfIntact(files.slept)?.turns) || 0);
+  const slept = Math.min(turns, readIfIntact<{ turns: number }>(files.slept, TRACE_VERSION, SLEPT)?.turns ?? 0);
   const ended = fs.existsSync(files.ended);
   return { id, host, session, file: files.turns, cwd, project, started, updated, turns, slept, ended };
 }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errorCode } from "./errors.ts";
+import { isRunning } from "./process.ts";
 
 /** Bytes as editors save them: UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Line ends are kept. */
 export function decodeText(bytes: Buffer): string {
@@ -28,19 +29,42 @@ export function ifExists<T>(read: () => T): T | undefined {
 export const readTextIfExists = (file: string): string | undefined => ifExists(() => readText(file));
 export const listFolder = (folder: string): string[] => ifExists(() => fs.readdirSync(folder)) ?? [];
 
-/** Replaces a file in one step, through a symlink and keeping its mode. A crash leaves the old or the new. */
-export function writeAtomic(file: string, data: string | Uint8Array, newMode = 0o666): void {
+/** Removes the temporary files that killed runs left in a folder. */
+export function removeLeftovers(folder: string): void {
+  for (const name of listFolder(folder)) {
+    const pid = /^\.mem-(\d+)\.tmp$/.exec(name)?.[1];
+    if (pid && !isRunning(Number(pid))) fs.rmSync(path.join(folder, name), { force: true });
+  }
+}
+
+function replaceFile(file: string, data: string | Uint8Array, newMode: number, stage?: string): void {
   const target = ifExists(() => fs.realpathSync(file)) ?? file;
   const oldMode = ifExists(() => fs.statSync(target).mode);
-  const temporary = path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.tmp`);
+  const temporary = path.join(stage ?? path.dirname(target), `.mem-${process.pid}.tmp`);
   fs.mkdirSync(path.dirname(target), { recursive: true });
+  removeLeftovers(path.dirname(temporary));
   try {
     fs.writeFileSync(temporary, data, { mode: newMode });
     if (oldMode !== undefined) fs.chmodSync(temporary, oldMode);
     fs.renameSync(temporary, target);
   } catch (error) {
-    fs.rmSync(temporary, { force: true });
-    throw error;
+    if (fs.existsSync(temporary)) fs.rmSync(temporary);
+    // The user knows the file, and not its stand-in.
+    throw error instanceof Error ? Object.assign(error, { path: file }) : error;
+  }
+}
+
+/** Replaces a file in one step, through a symlink and keeping its mode. A crash leaves the old or the new. */
+export const writeAtomic = (file: string, data: string | Uint8Array, newMode = 0o666): void =>
+  replaceFile(file, data, newMode);
+
+/** The same by way of the git folder, so that a kill leaves nothing for `git add --all` or an agent to pick up. */
+export function writeInWorkTree({ gitDir }: { gitDir: string }, file: string, data: string | Uint8Array): void {
+  try {
+    replaceFile(file, data, 0o666, gitDir);
+  } catch {
+    // The git folder is on another disk, or read-only as in an agent's sandbox. Any other fault comes again.
+    writeAtomic(file, data);
   }
 }
 
@@ -60,3 +84,7 @@ export function isInside(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative !== ".." && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
+
+/** Whether a real path is one of the project's own. A cloned link can lead into `.git`, whose files git runs. */
+export const isInWorkTree = (root: string, file: string): boolean =>
+  isInside(root, file) && !/(^|\/)\.git(\/|$)/i.test(toPosix(path.relative(root, file)));

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { errorCode, MemError } from "./errors.ts";
+import { MemError } from "./errors.ts";
 import { listFolder, makePrivateFolder } from "./files.ts";
+import { isRunning } from "./process.ts";
 
 // A lock is a folder in which each contender leaves a file named for its process. Whoever finds no other
 // living contender holds it. A dead one's file is safe to delete, so a killed run never needs unlocking.
@@ -15,11 +16,7 @@ let claims = 0;
 function isAlive(claim: string): boolean {
   const [pid, since] = claim.split("-").map(Number);
   if (!pid || !since || Date.now() - since > LONGEST_HOLD_MS) return false;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
+  return isRunning(pid);
 }
 
 /** Takes the lock or gives undefined, without waiting. */

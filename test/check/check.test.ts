@@ -125,7 +125,7 @@ test("a bad mem.json is a finding, and a newer one is refused", async () => {
     "mem.json": '{\n"version": 1,\n"sleep.pr": true,\n"recall.limit": "x",\n"a": 1\n}',
   });
   expect(await findings(repo)).toEqual([3, 4, 5].map((line) => `mem.json:${line} bad-settings`));
-  repo.write("memories/mem.json", '{ "version": 1, }');
+  repo.write("memories/mem.json", '{ "version": 1 "recall.limit": 2 }');
   expect(await findings(repo)).toEqual(["mem.json:1 bad-settings"]);
   repo.write("memories/mem.json", '{ "version": 99 }');
   expect(await repo.run(["check"])).toMatchObject({ status: 1, stderr: expect.stringContaining("Upgrade mem") });

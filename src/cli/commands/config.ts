@@ -1,20 +1,19 @@
-import path from "node:path";
 import { type Command, Option } from "commander";
+import { readSettingsFile } from "../../config/file.ts";
 import {
-  CONFIG_VERSION,
   type Config,
   isSettingKey,
   loadConfig,
   SETTINGS,
   type SettingKey,
+  teamConfigFile,
   userConfigFile,
 } from "../../config/load.ts";
 import { saveSetting } from "../../config/save.ts";
-import { findPlace, requireCheckout, requirePlace, STORE_FILE } from "../../store/locate.ts";
+import { findPlace, requireCheckout, requirePlace, STORE_FILE, type Store } from "../../store/locate.ts";
 import { MemError, usageError } from "../../util/errors.ts";
 import { closest } from "../../util/suggest.ts";
 import { shellQuote } from "../../util/text.ts";
-import { readVersioned } from "../../util/versioned.ts";
 import { examples, JSON_OPTION, whereabouts } from "../context.ts";
 import { bold, dim, note, print, printJson, table, warn } from "../output.ts";
 
@@ -48,10 +47,10 @@ function entryOf({ settings, origins }: Config, key: SettingKey) {
   return { key, value: settings[key], origin, file, default: SETTINGS[key].default, team, description };
 }
 
-function fileFor(options: Options, command: Command): string {
-  if (!options.team) return userConfigFile();
+function teamFor(options: Options, command: Command): Store | undefined {
+  if (!options.team) return undefined;
   const { store } = requirePlace(whereabouts(command));
-  if (store.kind === "project") return path.join(store.root, STORE_FILE);
+  if (store.kind === "project") return store;
   throw new MemError({ code: "no-store", message: "There is no team's store here.", hint: "Run: mem init" });
 }
 
@@ -103,15 +102,16 @@ function set(typed: string, written: string, options: Options, command: Command)
       "Run the command again without --team.",
     );
   }
-  saveSetting(key, value, fileFor(options, command));
+  saveSetting(key, value, teamFor(options, command));
   report(key, options, command);
 }
 
 function unset(typed: string, options: Options, command: Command): void {
-  const file = fileFor(options, command);
-  const isWritten = typed !== "version" && Object.hasOwn(readVersioned(file, CONFIG_VERSION) ?? {}, typed);
+  const team = teamFor(options, command);
+  const file = team ? teamConfigFile(team) : userConfigFile();
+  const isWritten = typed !== "version" && Object.hasOwn(readSettingsFile(file) ?? {}, typed);
   // A key that mem does not know can be removed too: that is how its warning is put right.
-  if (isWritten) saveSetting(typed as SettingKey, undefined, file);
+  if (isWritten) saveSetting(typed as SettingKey, undefined, team);
   if (!isWritten || isSettingKey(typed)) report(settingKey(typed), options, command);
   else if (options.json) printJson({ key: typed });
   else print(`Removed ${typed} from ${file}`);

@@ -7,7 +7,7 @@ import type { Store } from "../../store/locate.ts";
 import { readStore } from "../../store/read.ts";
 import { encodeLike } from "../../util/encoding.ts";
 import { MemError } from "../../util/errors.ts";
-import { decodeText, ifExists, isInside, writeAtomic } from "../../util/files.ts";
+import { decodeText, ifExists, isInWorkTree, writeInWorkTree } from "../../util/files.ts";
 import { userHome } from "../../util/home.ts";
 import { setBlock } from "../../util/marked-block.ts";
 import { count } from "../../util/text.ts";
@@ -22,6 +22,10 @@ interface Options {
 }
 
 const realPath = (file: string): string => ifExists(() => fs.realpathSync.native(file)) ?? file;
+
+/** A cloned AGENTS.md may be a link to a file that is run, such as a git hook or `.envrc`. */
+const isInstructions = ({ root }: Store, file: string): boolean =>
+  isInWorkTree(root, file) && /\.(md[cx]?|markdown|txt)$|rules$/i.test(file);
 
 function targetFile(store: Store, options: Options): string {
   const file = options.output ? path.resolve(options.output) : path.join(store.root, "AGENTS.md");
@@ -41,10 +45,10 @@ function targetFile(store: Store, options: Options): string {
       hint: "Name a file of your own, such as: --output ~/.codex/AGENTS.md",
     });
   }
-  if (!options.output && !isInside(store.root, realPath(file))) {
+  if (!options.output && !isInstructions(store, realPath(file))) {
     throw new MemError({
       code: "outside-repository",
-      message: `${file} is a link that leads out of the repository.`,
+      message: `${file} is a link that leads out of the repository, or to a file that is not for agents.`,
       hint: "If you mean to write there, name the file with --output.",
     });
   }
@@ -70,7 +74,7 @@ export function register(program: Command): void {
       const before = decodeText(bytes);
       const after = setBlock(before, EXPORT_BLOCK, digest.text);
       const changed = after !== before;
-      if (changed && !options.dryRun) writeAtomic(file, encodeLike(bytes, after));
+      if (changed && !options.dryRun) writeInWorkTree(store, file, encodeLike(bytes, after));
 
       if (options.json) return printJson({ file, changed, ...digest });
       if (options.dryRun) return print(digest.text);

@@ -1,8 +1,10 @@
 // The record of what a human refused.
 import type { Store } from "../../store/locate.ts";
 import { statePath } from "../../store/state.ts";
-import { readVersioned, writeVersioned } from "../../util/versioned.ts";
+import * as is from "../../util/shape.ts";
+import { readOnlyCopy, writeVersioned } from "../../util/versioned.ts";
 import { isUpkeep, keyOf, type Proposal, type Summary } from "../proposal.ts";
+import { PROPOSAL_FIELDS } from "../shapes.ts";
 
 const VERSION = 1;
 
@@ -22,10 +24,15 @@ export interface Decline extends Proposal {
   at: string;
 }
 
+const SHAPE = is.object({
+  declined: is.listOf(is.object({ ...PROPOSAL_FIELDS, how: is.oneOf(Object.keys(REFUSALS)), at: is.text })),
+});
+const LOSS = "What you declined may then be proposed again.";
+
 const declinesFile = (store: Store): string => statePath(store, "declined.json");
 
 export const readDeclines = (store: Store): Decline[] =>
-  (readVersioned(declinesFile(store), VERSION)?.declined as Decline[] | undefined) ?? [];
+  readOnlyCopy<{ declined: Decline[] }>(declinesFile(store), VERSION, SHAPE, LOSS)?.declined ?? [];
 
 export const saveDeclines = (store: Store, declined: Decline[]): void =>
   writeVersioned(declinesFile(store), VERSION, { declined });

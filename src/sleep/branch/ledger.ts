@@ -1,8 +1,10 @@
 // What sleep remembers between runs. The branch says what is open; this says what was open, to tell what became of it.
 import type { Store } from "../../store/locate.ts";
 import { statePath } from "../../store/state.ts";
-import { readVersioned, writeVersioned } from "../../util/versioned.ts";
+import * as is from "../../util/shape.ts";
+import { readOnlyCopy, writeVersioned } from "../../util/versioned.ts";
 import type { Proposal } from "../proposal.ts";
+import { PROPOSAL_FIELDS } from "../shapes.ts";
 
 const VERSION = 1;
 
@@ -36,6 +38,21 @@ export interface Ledger {
   askedForge?: boolean;
 }
 
+const tracked = is.listOf(is.object(PROPOSAL_FIELDS));
+const SHAPE = is.object({
+  branch: is.maybeText,
+  tip: is.maybeText,
+  fork: is.maybeText,
+  pushed: is.maybeText,
+  since: is.maybeText,
+  open: tracked,
+  unsettled: tracked,
+  accepted: is.texts,
+  noted: is.texts,
+  scanned: is.texts,
+});
+const LOSS = "The open proposals are on their branch, and stay there.";
+
 const ledgerFile = (store: Store): string => statePath(store, "sleep.json");
 
 export const readLedger = (store: Store): Ledger => ({
@@ -44,7 +61,7 @@ export const readLedger = (store: Store): Ledger => ({
   accepted: [],
   noted: [],
   scanned: [],
-  ...readVersioned(ledgerFile(store), VERSION),
+  ...readOnlyCopy<Ledger>(ledgerFile(store), VERSION, SHAPE, LOSS),
 });
 
 export const saveLedger = (store: Store, ledger: Ledger): void => writeVersioned(ledgerFile(store), VERSION, ledger);

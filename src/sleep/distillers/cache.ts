@@ -4,9 +4,10 @@ import path from "node:path";
 import type { Store } from "../../store/locate.ts";
 import { statePath } from "../../store/state.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { listFolder, readTextIfExists } from "../../util/files.ts";
-import { asObject, tryParseJson } from "../../util/json.ts";
-import { refuseNewer, writeVersioned } from "../../util/versioned.ts";
+import { listFolder } from "../../util/files.ts";
+import * as is from "../../util/shape.ts";
+import { readIfIntact, writeVersioned } from "../../util/versioned.ts";
+import { FINDINGS } from "../shapes.ts";
 import type { Findings } from "./job.ts";
 import type { Shown } from "./prompt.ts";
 import { digestOf, type Extent } from "./stretches.ts";
@@ -23,20 +24,15 @@ export interface Asked extends Extent {
   findings?: Findings;
 }
 
+const SHAPE = is.object({ shown: is.listOf(is.object({ path: is.text })), findings: is.optional(FINDINGS) });
+
 const folderOf = (store: Store, trace: Trace): string => statePath(store, "replies", trace.id);
 
 /** A damaged record is passed over: it costs one more call. */
 export function readAsked(store: Store, trace: Trace): Asked[] {
   const folder = folderOf(store, trace);
   const names = listFolder(folder).filter((name) => name.endsWith(".json"));
-  return names.sort().flatMap((name) => {
-    const file = path.join(folder, name);
-    const record = asObject(tryParseJson(readTextIfExists(file) ?? ""));
-    refuseNewer(file, record.version, VERSION);
-    const { lessons, completions } = asObject(record.findings);
-    const lists = record.findings ? [record.shown, lessons, completions] : [record.shown];
-    return record.version === VERSION && lists.every(Array.isArray) ? [record as unknown as Asked] : [];
-  });
+  return names.sort().flatMap((name) => readIfIntact<Asked>(path.join(folder, name), VERSION, SHAPE) ?? []);
 }
 
 export function saveAsked(store: Store, trace: Trace, asked: Asked): void {

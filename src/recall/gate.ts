@@ -24,14 +24,20 @@ export interface Candidate extends Weighed {
   entry: number;
 }
 
-function shortlist(index: Index, query: Query, wanted: number, isEligible: (entry: number) => boolean): number[] {
+function shortlist(
+  index: Index,
+  query: Query,
+  wanted: number,
+  budget: number,
+  isEligible: (entry: number) => boolean,
+): number[] {
   const rarestFirst = [...query.keys()].filter((term) => index.count(term) > 0);
   rarestFirst.sort((a, b) => index.count(a) - index.count(b));
   const weights: [string, number][] = [];
   let postings = 0;
   for (const term of rarestFirst) {
     postings += index.count(term);
-    if (postings > MAX_POSTINGS && weights.length > 0) break;
+    if (postings > budget && weights.length > 0) break;
     weights.push([term, idf(index.count(term), index.summary.memories)]);
   }
   const scores = scoreEntries(index, weights);
@@ -59,7 +65,9 @@ export function findCandidates(
     const own = setting ? termsOf(text) : undefined;
     if (![...query.keys()].some(isTelling)) continue;
     const reach = reachOf(index, query) / weight;
-    for (const entry of shortlist(index, query, Math.max(SHORTLIST, Math.min(limit, DEEPEST)), isEligible)) {
+    const isAside = weight < 1;
+    const wanted = Math.max(isAside ? SHORTLIST / 4 : SHORTLIST, Math.min(limit, DEEPEST));
+    for (const entry of shortlist(index, query, wanted, isAside ? MAX_POSTINGS / 4 : MAX_POSTINGS, isEligible)) {
       const weighed = weigh(index, index.card(entry), query, reach);
       if (own && !weighed.terms.some((term) => isTelling(term) && own.includes(term))) continue;
       if (weighed.evidence > (candidates.get(entry)?.evidence ?? -1)) candidates.set(entry, { entry, ...weighed });

@@ -16,9 +16,10 @@ const SHORT_TEXT = 600;
 const MAX_LINE = 300;
 /** Of a longer text, this much of the start and of the end is looked through. */
 const MAX_SCANNED = 64 * 1024;
-/** Above this, only long words are counted, since the short ones would not be chosen. */
+/** Above this, only long words without digits are considered: the rest are everyday words, counters and hashes. */
 const MAX_READ_IN_FULL = 4096;
-const LONG_WORD = /\b[a-z_][\w-]{6,79}/gi;
+const LONG_WORD = /[a-z_]{7,80}/gi;
+const MAX_DISTINCT_WORDS = 600;
 const MAX_TELLING_WORDS = 32;
 const MAX_ERROR_LINES = 3;
 const ASIDE = 0.8;
@@ -29,20 +30,22 @@ const ERROR_WORDS =
 const bothEnds = (text: string): string =>
   text.length > 2 * MAX_SCANNED ? `${text.slice(0, MAX_SCANNED)}\n${text.slice(-MAX_SCANNED)}` : text;
 
-/** The words that a text has least often, and of those the longest, in their order. Logs and code repeat the rest. */
+/** The words that a text has only once, and of those the longest, in their order. Logs and code repeat the rest. */
 function tellingWords(text: string): string {
-  const counts = new Map<string, number>();
-  const words = text.length <= MAX_READ_IN_FULL ? wordsOf(text) : (text.match(LONG_WORD) ?? []);
-  for (let i = 0; i < words.length; i++) counts.set(words[i] as string, (counts.get(words[i] as string) ?? 0) + 1);
-  const byWorth: string[][] = [];
-  counts.forEach((count, word) => {
-    if (word.length < 2 || word.length > 80 || word.charCodeAt(0) <= 0x39) return;
-    const rank = Math.min(count - 1, 3) * 12 + Math.max(0, 12 - word.length);
-    byWorth[rank] ??= [];
-    byWorth[rank].push(word);
-  });
-  const chosen = new Set(byWorth.flat().slice(0, MAX_TELLING_WORDS));
-  return [...counts.keys()].filter((word) => chosen.has(word)).join(" ");
+  const distinct = [...new Set(text.length <= MAX_READ_IN_FULL ? wordsOf(text) : text.match(LONG_WORD))];
+  // Where hundreds of words are new, none stands out, and the few that were picked would match only by luck.
+  if (distinct.length > MAX_DISTINCT_WORDS) return "";
+  const worthOf = (word: string): number => {
+    const isRepeated = text.includes(word, text.indexOf(word) + 1);
+    return Math.min(word.length, 12) + (isRepeated ? 0 : 12);
+  };
+  return distinct
+    .map((word, place) => ({ word, place, worth: /^\d/.test(word) ? 0 : worthOf(word) }))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, MAX_TELLING_WORDS)
+    .sort((a, b) => a.place - b.place)
+    .map(({ word }) => word)
+    .join(" ");
 }
 
 /** The first and the last lines that report a failure. */

@@ -32,6 +32,7 @@ describe.each([
       "/review the monthly report",
       `${ABOUT_ZONE}\n${log}`,
       `${log}\n${ABOUT_ZONE}`,
+      `look at this\n${log.slice(0, 30_000)}\nmonthly reports, tenant's evening\n${log.slice(0, 30_000)}`,
       `look at this\n${log.slice(0, 30_000)}\nERROR monthly report lacks orders\n${log.slice(0, 30_000)}`,
     ];
     expect(replayPrompts(memories, prompts)).toEqual(prompts.map(() => [ZONE]));

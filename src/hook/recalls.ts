@@ -1,17 +1,17 @@
 // How often each memory was injected on this machine. It is kept apart from the memories, so their files never churn.
 import type { Store } from "../store/locate.ts";
 import type { Memory } from "../store/memory.ts";
-import { statePath } from "../store/state.ts";
+import { quickStatePath, statePath } from "../store/state.ts";
 import { asObject, asString, tryParseJson } from "../util/json.ts";
 import { appendBounded, readBounded } from "./bounded-file.ts";
 
 type Named = Pick<Memory, "id" | "path">;
 
-const tallyFile = (store: Store): string => statePath(store, "recalls-1.jsonl");
+const TALLY = "recalls-1.jsonl";
 
 export function countRecall(store: Store, { id, path }: Named): void {
   try {
-    appendBounded(tallyFile(store), { at: new Date().toISOString(), path, id });
+    appendBounded(quickStatePath(store, TALLY), { at: new Date().toISOString(), path, id });
   } catch {
     // A tally that cannot be kept is no reason to withhold the memory.
   }
@@ -19,7 +19,7 @@ export function countRecall(store: Store, { id, path }: Named): void {
 
 /** `last` is in ISO 8601. A memory with an id keeps its count through a rename. */
 export function recallsOf(store: Store, memory: Named): { times: number; last?: string } {
-  const recalls = readBounded(tallyFile(store))
+  const recalls = readBounded(statePath(store, TALLY))
     .split("\n")
     .map((line) => asObject(tryParseJson(line)))
     .filter(({ id, path }) => (id && memory.id ? id === memory.id : path === memory.path));

@@ -27,9 +27,16 @@ const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff]|\udb40[\udc00-\
 /** Any closing tag, and the kind of opening tag that hosts frame their own text with. `Array<string>` is left alone. */
 const FRAME_TAG = /(?:<|&lt;)(?= ?\/|\|| ?[a-z]+[-_:]| ?(?:system|human|user|assistant)\b)/gi;
 
-const inert = (text: string): string => oneLine(text.replace(INVISIBLE, "")).replace(FRAME_TAG, "‹");
+/** Anything but printable ASCII without `<` or `&`. One test spares the usual line the compiling of five patterns. */
+const UNUSUAL = /[^ -%'-;=-~]/;
 
-const bare = (text: string): string => text.toLowerCase().replace(/[`*]|[.…]$/g, "");
+const inert = (text: string): string =>
+  UNUSUAL.test(text) ? oneLine(text.replace(INVISIBLE, "")).replace(FRAME_TAG, "‹") : text;
+
+function bare(text: string): string {
+  const plain = text.toLowerCase().replaceAll("`", "");
+  return plain.endsWith(".") || plain.endsWith("…") ? plain.slice(0, -1) : plain;
+}
 
 /** A memory of one sentence has it as both its title and its gist. */
 const repeatsTitle = ({ title, gist }: Card): boolean => title.includes(" ") && bare(gist).startsWith(bare(title));

@@ -11,16 +11,6 @@ const MAX_READINGS = 4;
 
 const isPlainWord = (term: string): boolean => /^[a-z]+$/.test(term);
 
-/** One letter missing, added or wrong, or two swapped. */
-function isTypoOf(typed: string, word: string): boolean {
-  let at = 0;
-  while (at < typed.length && typed[at] === word[at]) at++;
-  if (typed.length < word.length) return typed.slice(at) === word.slice(at + 1);
-  if (typed.length > word.length) return typed.slice(at + 1) === word.slice(at);
-  if (typed.slice(at + 1) === word.slice(at + 1)) return typed.length >= SHORTEST_WITH_WRONG_LETTER;
-  return typed[at] === word[at + 1] && typed[at + 1] === word[at] && typed.slice(at + 2) === word.slice(at + 2);
-}
-
 /** The words of a list of spellings in which `piece` stands. */
 function wordsWith(spellings: string, piece: string): string[] {
   const words: string[] = [];
@@ -40,15 +30,25 @@ function firstIndexed(index: Index, words: string[], most: number): string[] {
 export const mayBeTypo = (index: Index, term: string): boolean =>
   term.length >= SHORTEST_REPAIRED && index.count(term) === 0 && isPlainWord(term) && commonnessOf(term) === "rare";
 
-/** The commonest indexed term that is one slip away and starts with the same letter, unless many are. */
+/** The words of a list of spellings that have one letter between `before` and `after`. The longer end is looked for. */
+function wordsAround(spellings: string, before: string, after: string): string[] {
+  if (before.length > after.length) return wordsWith(spellings, ` ${before}`).filter((word) => word.endsWith(after));
+  return wordsWith(spellings, `${after} `).filter((word) => word.startsWith(before));
+}
+
+/** The commonest indexed term that has the same initial and one letter more, less, swapped or different, unless many do. */
 export function repairTypo(index: Index, term: string): string | undefined {
-  const middle = term.length >> 1;
-  // One slip leaves one end of the word whole.
-  const ends = [` ${term.slice(0, middle)}`, `${term.slice(middle + 1)} `];
-  const near = [-1, 0, 1]
-    .map((more) => index.spellings(term.charAt(0), term.length + more))
-    .flatMap((spellings) => ends.flatMap((end) => wordsWith(spellings, end)))
-    .filter((word) => isTypoOf(term, word));
+  const spellings = (more: number): string => index.spellings(term.charAt(0), term.length + more);
+  const [shorter, same, longer] = [spellings(-1), spellings(0), spellings(1)];
+  const near: string[] = [];
+  for (let at = 1; at <= term.length; at++) {
+    const [before, letter, after] = [term.slice(0, at), term.charAt(at), term.slice(at + 1)];
+    const swapped = before + after.charAt(0) + letter + after.slice(1);
+    if (shorter.includes(` ${before}${after} `)) near.push(before + after);
+    if (same.includes(` ${swapped} `)) near.push(swapped);
+    if (letter && term.length >= SHORTEST_WITH_WRONG_LETTER) near.push(...wordsAround(same, before, after));
+    near.push(...wordsAround(longer, before, letter + after));
+  }
   const words = firstIndexed(index, near, MAX_READINGS + 1);
   if (words.length > MAX_READINGS) return undefined;
   return words.sort((a, b) => index.count(b) - index.count(a) || (a < b ? -1 : 1))[0];

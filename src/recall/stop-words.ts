@@ -11,5 +11,7 @@ really same shall she should shouldnt since so some somebody somehow someone som
 such than thank thanks that thats the their theirs them themselves then there therefore theres these they theyd theyll
 theyre theyve this those though through thus thx to too toward towards under unless until up upon us very via was wasnt
 we were werent weve what whatever whats when whenever where whereas wherever whether which while who whom whose why will
-with within without wont would wouldnt yeah yep yes yet you youd youll your youre yours yourself youve`.split(/\s/),
+with within without wont would wouldnt yeah yep yes yet you youd youll your youre yours yourself youve`
+    .replaceAll("\n", " ")
+    .split(" "),
 );

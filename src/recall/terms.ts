@@ -9,7 +9,6 @@ const MAX_KNOWN_WORDS = 200_000;
 
 /** Letters and digits, with the marks that join them into an identifier or a path, and the tail of `C++` or `C#`. */
 const WORD = /[A-Za-z\d\xc0-\uffff]+(?:(?:[-./\\']|_+|::)[A-Za-z\d\xc0-\uffff]+){0,32}(?:\+\+|#(?!\w))?/g;
-const NOT_ASCII = /[\x80-\uffff]/;
 /** Combining accents and variation selectors. */
 const ACCENTS = /[\u0300-\u036f]|[\ufe00-\ufe0f]/g;
 const SYMBOLS =
@@ -37,7 +36,8 @@ function simplify(text: string): string {
 }
 
 /** The words, identifiers and paths of a text, in order and without accents. */
-export const wordsOf = (text: string): string[] => (NOT_ASCII.test(text) ? simplify(text) : text).match(WORD) ?? [];
+export const wordsOf = (text: string): string[] =>
+  (Buffer.byteLength(text) > text.length ? simplify(text) : text).match(WORD) ?? [];
 
 function addTerm(spelling: string, terms: string[]): void {
   const word = spelling.toLowerCase();

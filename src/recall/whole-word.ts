@@ -1,6 +1,8 @@
 /** Case and the way an accent is encoded make no difference, nor does the length of a gap. */
-export const fold = (text: string): string =>
-  (/[\x80-\uffff]/.test(text) ? text.normalize("NFC") : text).toLowerCase().replace(/\s{2,}|[\t\r\n]/g, " ");
+export function fold(text: string): string {
+  const isAscii = Buffer.byteLength(text) === text.length;
+  return (isAscii ? text : text.normalize("NFC")).toLowerCase().replace(/\s{2,}|[\t\r\n]/g, " ");
+}
 
 /** Scripts without case are written without spaces or with endings attached, so they draw no boundary. */
 const isWordUnit = (unit: string): boolean => /\w/.test(unit) || unit !== unit.toUpperCase();

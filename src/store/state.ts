@@ -98,6 +98,12 @@ export function statePath(store: Store, ...parts: string[]): string {
   return path.join(folder, ...parts);
 }
 
+/** The same without checking that the folder is this repository's, for what a hook writes and nothing depends on. */
+export function quickStatePath(store: Store, name: string): string {
+  const folder = memHome("projects", shortHash(store.commonDir));
+  return store.kind === "project" && fs.existsSync(folder) ? path.join(folder, name) : statePath(store, name);
+}
+
 export const formerRoots = (store: Store): string[] => readRecord(statePath(store))?.formerRoots ?? [];
 
 /** The projects on this machine in which mem has run. `open` gives the store if it is still there. */

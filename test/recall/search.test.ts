@@ -1,9 +1,24 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { findInIndex } from "../../src/recall/find.ts";
+import { indexOf } from "../../src/recall/replay.ts";
 import { inTerminal } from "../support/terminal.ts";
 import { folderAt } from "../support/world.ts";
-import { ABOUT_ZONE, addFiller, ask, cacheFiles, note, PNPM, STAGING, search, shop, ZONE } from "./support.ts";
+import {
+  ABOUT_ZONE,
+  addFiller,
+  ask,
+  cacheFiles,
+  memoriesOf,
+  note,
+  PNPM,
+  SHOP,
+  STAGING,
+  search,
+  shop,
+  ZONE,
+} from "./support.ts";
 
 test("--json gives the contract's fields, and nothing found is an empty list", async () => {
   const repo = await shop();
@@ -28,6 +43,10 @@ test("finds by keyword, typo, prefix, abbreviation and synonym", async () => {
   const repo = await shop({ "memories/logs.md": note("Delete old logs") });
   const found = await Promise.all(["invoice", "lockfiel", "tena", "db", "erase"].map((word) => search(repo, word)));
   expect(found).toEqual([[ZONE], [PNPM], [ZONE], [STAGING], ["memories/logs.md"]]);
+});
+
+test.each(["lockfle", "lockkfile", "lokcfile", "lockfole", "lockfi"])("%s is read as lockfile", (typed) => {
+  expect(findInIndex(indexOf(memoriesOf(SHOP)), typed, { limit: 1 }).terms).toEqual(["lockfil"]);
 });
 
 test("filters reach past any number of better matches, and --all finds what no longer holds", async () => {

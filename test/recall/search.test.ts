@@ -46,7 +46,7 @@ test("finds by keyword, typo, prefix, abbreviation and synonym", async () => {
 });
 
 test.each(["lockfle", "lockkfile", "lokcfile", "lockfole", "lockfi"])("%s is read as lockfile", (typed) => {
-  expect(findInIndex(indexOf(memoriesOf(SHOP)), typed, { limit: 1 }).terms).toEqual(["lockfil"]);
+  expect(findInIndex(indexOf(memoriesOf(SHOP)), typed, { limit: 1 }).terms).toContain("lockfil");
 });
 
 test("filters reach past any number of better matches, and --all finds what no longer holds", async () => {

@@ -6,7 +6,7 @@ import type { Store } from "../store/locate.ts";
 import { MAX_MEMORY_BYTES, type Memory } from "../store/memory.ts";
 import { newId } from "../store/naming.ts";
 import { statePath } from "../store/state.ts";
-import { findSecrets } from "../trace/secrets.ts";
+import { secretIn } from "../trace/secrets.ts";
 import { describeError, MemError, usageError } from "../util/errors.ts";
 import { decodeText, readText, writePrivate } from "../util/files.ts";
 import { shellQuote } from "../util/text.ts";
@@ -28,10 +28,10 @@ function checked(typed: string, given: Given, usual?: Given): NewMemory {
   const composed = compose(typed, given, usual);
   if (!composed) throw usageError("There is nothing to add.", 'Give the text: mem add "Use pnpm, never npm"');
   const { memory, problems, source } = composed;
-  const [secret] = findSecrets(source);
+  const secret = secretIn(source);
   if (secret) {
     const hint = "Take it out, and say where it is kept instead.";
-    throw refusal("secret", `The text holds a secret (${secret.kind}), and memories go into git.`, hint);
+    throw refusal("secret", `The text holds a secret (${secret}), and memories go into git.`, hint);
   }
   if (memory && problems.length === 0) return { memory, source };
   const [problem] = problems;

@@ -2,7 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { MemError } from "../util/errors.ts";
 import { listFolder, readTextIfExists } from "../util/files.ts";
+import { requireWritable } from "../util/writable.ts";
 import type { Checkout } from "./checkout.ts";
+import { pathsChanged } from "./outgoing.ts";
 import { git, gitFailed, runGit, splitNul, tryGit } from "./run.ts";
 
 /** Local and remote-tracking branches by full name, each with its commit and, if it is symbolic, its target. */
@@ -111,6 +113,8 @@ export function advanceBranch(checkout: Checkout, branch: string, from: string |
     moveBranch(checkout, branch, from, to);
     return;
   }
+  // Git would write the files that it can before it stops, and they would be in the way of the next merge.
+  for (const file of from ? pathsChanged(workTree, from, to) : []) requireWritable(path.join(workTree, file));
   const merge = ["merge", "--ff-only", "--quiet", "--no-autostash", "--no-overwrite-ignore", "--no-squash", to];
   const { ok, stderr } = runGit(workTree, merge);
   if (ok) return;

@@ -1,6 +1,9 @@
 import { memHome } from "../util/home.ts";
-import { isObject, tryParseJson } from "../util/json.ts";
+import { asObject, tryParseJson } from "../util/json.ts";
 import { appendBounded, readBounded } from "./bounded-file.ts";
+
+/** On each line, since several releases may append to one log. */
+const VERSION = 1;
 
 export interface LogEntry {
   /** ISO 8601. */
@@ -20,13 +23,14 @@ export interface LogEntry {
 
 export const logFile = (): string => memHome("hook.log");
 
-export const appendLog = (entry: LogEntry): void => appendBounded(logFile(), entry);
+export const appendLog = (entry: LogEntry): void => appendBounded(logFile(), { version: VERSION, ...entry });
 
 export function parseLog(text: string): LogEntry[] {
   return text
     .split("\n")
-    .map(tryParseJson)
-    .filter((entry): entry is LogEntry => isObject(entry) && typeof entry.at === "string");
+    .map((line) => asObject(tryParseJson(line)))
+    .flatMap(({ version = VERSION, ...entry }): unknown[] => (version === VERSION ? [entry] : []))
+    .filter((entry): entry is LogEntry => typeof asObject(entry).at === "string");
 }
 
 /** Oldest first. */

@@ -24,7 +24,7 @@ export function readDecision(note: Note): Reading {
 
   const { body } = note;
   const root = outlineOf(body);
-  const named = root.heading || asString(note.header.title) || slugOf(path.basename(note.file)).replaceAll("-", " ");
+  const named = root.heading || asString(note.header.title) || slugOf(note.name).replaceAll("-", " ");
   const title = named.replace(/^(ADR[- ]?\d+|\d+(?=[.:)]| [-–—])|0\d+)[\s.:)–—-]*/i, "") || named;
   const withoutTitle = (text: string): string => (root.heading ? text.replace(/^# .*\n?|^.+\n=+\n/m, "") : text);
   // The first paragraph is what an agent sees, so the decision moves above its context.

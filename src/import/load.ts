@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { EXPORT_BLOCK } from "../store/digest.ts";
+import { readList } from "../store/fields.ts";
 import { splitFrontmatter } from "../store/frontmatter.ts";
 import { parseMarkdown, spliceNodes } from "../store/markdown.ts";
 import { MAX_MEMORY_BYTES } from "../store/memory.ts";
@@ -9,8 +10,9 @@ import { maskSecrets } from "../trace/secrets.ts";
 import { MemError } from "../util/errors.ts";
 import { isInside, readText, toPosix } from "../util/files.ts";
 import { userHome } from "../util/home.ts";
+import { asObject, isObject } from "../util/json.ts";
 import { removeBlock } from "../util/marked-block.ts";
-import { stripControls, toLf } from "../util/text.ts";
+import { oneLine, stripControls, toLf } from "../util/text.ts";
 import { notesUnder } from "./discover.ts";
 import { kindOf } from "./kinds.ts";
 import type { Note } from "./note.ts";
@@ -33,7 +35,7 @@ export function sourceAt(file: string, root: string | undefined, base = path.dir
   const inRepository = root && isInside(root, file) ? toPosix(path.relative(root, file)) : undefined;
   const isClaudes = /\/projects\/[^/]+\/memory\//.test(toPosix(file));
   const outside = isClaudes ? `Claude Code memory/${path.basename(file)}` : toPosix(path.relative(base, file));
-  return { file, inRepository, name: inRepository ?? outside };
+  return { file, inRepository, name: maskSecrets(oneLine(inRepository ?? outside)) };
 }
 
 export function sourcesAt(given: string, root: string | undefined): Source[] {
@@ -67,6 +69,14 @@ const withoutComments = (body: string): string =>
       )
     : body;
 
+/** Only as deep as a header is ever read, since its aliases may nest without end. */
+function masked(value: unknown, depth = 0): unknown {
+  if (typeof value === "string") return maskSecrets(stripControls(value));
+  if (Array.isArray(value)) return readList(value).map((item) => maskSecrets(item));
+  if (!isObject(value) || depth > 1) return undefined;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, masked(item, depth + 1)]));
+}
+
 export function loadNote(source: Source): Note {
   const theirs = ["mem", EXPORT_BLOCK].reduce((text, name) => removeBlock(text, name), toLf(readSource(source)));
   const text = maskSecrets(stripControls(theirs));
@@ -74,5 +84,6 @@ export function loadNote(source: Source): Note {
   const { data: header, body, error } = splitFrontmatter(last ? `${last[1]}\n${text.slice(0, last.index)}` : text);
   if (error) throw unreadable(`${source.name}:${error.line}: ${error.message}`, "Correct it, then import it again.");
   const kind = kindOf(source.inRepository ?? toPosix(source.file), header, body);
-  return { ...source, kind, header, body: withoutComments(body) };
+  // Reading the header's escapes and taking out comments can put a secret together.
+  return { ...source, kind, header: asObject(masked(header)), body: maskSecrets(withoutComments(body)) };
 }

@@ -13,7 +13,7 @@ const textOf = (record: JsonObject): string =>
 
 function pieceOf(record: JsonObject): Piece {
   const text = textOf(record);
-  const tags = asStrings(record.categories).map((tag) => maskSecrets(tag).replace(/[\s_]+/g, "-"));
+  const tags = asStrings(record.categories).map((tag) => maskSecrets(stripControls(tag)).replace(/[\s_]+/g, "-"));
   const day = (key: string): string | undefined => readDay(asString(record[key]) ?? "")[0];
   return {
     type: tags.some((tag) => /preference/i.test(tag)) ? "preference" : classify([], text),

@@ -26,7 +26,7 @@ function propertiesOf({ header }: Note): string {
 
 function piecesOf(note: Note, stated: Fields): Piece[] {
   const { heading, start } = outlineOf(note.body);
-  const title = stated.title || heading || path.parse(note.file).name.replace(/[-_]+/g, " ");
+  const title = stated.title || heading || path.parse(note.name).name.replace(/[-_]+/g, " ");
   const withProperties = (text: string): string => `${text}\n\n${propertiesOf(note)}`.trim();
   if (note.body.length > LONG || !namesSubject(title)) {
     const [first, ...others] = readSections(note, title).pieces;

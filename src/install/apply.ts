@@ -2,22 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ifExists, makePrivateFolder, readTextIfExists, removeLeftovers, writeAtomic } from "../util/files.ts";
-import type { FileChange } from "./drafts.ts";
+import { missingFolders, requireWritable } from "../util/writable.ts";
 import { launcherFile, launcherScript } from "./launch.ts";
 import type { InstallPlan } from "./plan.ts";
 import { type InstallRecord, readRecord, recordFile, writeRecord } from "./record.ts";
-
-/** The folders above a file that do not exist yet, deepest first. */
-function missingFolders(file: string): string[] {
-  const folder = path.dirname(file);
-  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
-}
-
-/** A rename would replace even a file that its owner has made read-only. */
-function requireWritable({ real }: FileChange): void {
-  ifExists(() => fs.accessSync(real, fs.constants.W_OK));
-  fs.accessSync(path.dirname(missingFolders(real).at(-1) ?? real), fs.constants.W_OK);
-}
 
 function removeIfEmpty(folder: string): void {
   if (ifExists(() => fs.readdirSync(folder))?.length === 0) fs.rmdirSync(folder);
@@ -36,7 +24,7 @@ function updateLauncher({ projects }: InstallRecord): void {
 }
 
 export function applyPlan({ changes, record }: InstallPlan): void {
-  changes.forEach(requireWritable);
+  for (const { real } of changes) requireWritable(real);
   const old = readRecord();
   const folders = [...new Set([...record.folders, ...changes.flatMap(({ real }) => missingFolders(real))])];
   const before = Object.entries(record.before).map(([file, notes]) => [file, { ...old.before[file], ...notes }]);

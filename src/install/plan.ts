@@ -28,12 +28,14 @@ function isCommitted({ root }: Checkout, file: string): boolean {
 
 /** A symlink that came with a clone could point at any of the user's files. */
 function refuseEscape(checkout: Checkout, { file, what }: Part): void {
-  if (what === "git exclude" || isInWorkTree(checkout.root, realFile(file))) return;
+  const real = realFile(file);
+  const isOfItsKind = path.extname(real) === path.extname(file) || isCommitted(checkout, real);
+  if (what === "git exclude" || (isInWorkTree(checkout.root, real) && isOfItsKind)) return;
   for (let link = file; isInside(checkout.root, link) && link !== checkout.root; link = path.dirname(link)) {
     if (!isCommitted(checkout, link)) continue;
     throw new MemError({
       code: "outside-repository",
-      message: `${link} is a committed link that leads out of the repository.`,
+      message: `${link} is a committed link that leads out of the repository, or to a private file in it.`,
       hint: "Replace it with the file itself, or use --scope user. Nothing was changed.",
     });
   }

@@ -5,7 +5,7 @@ import { MEMORY_TYPES } from "../store/memory.ts";
 import { readStore } from "../store/read.ts";
 import { defuseProse } from "../store/render.ts";
 import { resolveMemory } from "../store/resolve.ts";
-import { findSecrets } from "../trace/secrets.ts";
+import { secretIn } from "../trace/secrets.ts";
 import { MemError } from "../util/errors.ts";
 import { isInside, toPosix } from "../util/files.ts";
 import { oneLine, shellQuote } from "../util/text.ts";
@@ -14,11 +14,11 @@ import { defineTool, type ToolContext } from "./tool.ts";
 const words = (description: string) => z.array(z.string().min(1).max(200)).max(20).optional().describe(description);
 
 function refuseSecrets(texts: string[]): void {
-  const [secret] = findSecrets(texts.join("\n"));
+  const secret = secretIn(texts.join("\n"));
   if (!secret) return;
   throw new MemError({
     code: "secret",
-    message: `Refused: the memory holds what looks like a secret (${secret.kind}).`,
+    message: `Refused: the memory holds what looks like a secret (${secret}).`,
     hint: "Propose it again, saying where the secret is kept instead of what it is.",
   });
 }

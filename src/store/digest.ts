@@ -2,7 +2,7 @@
 import path from "node:path";
 import { toPosix } from "../util/files.ts";
 import { renderTemplate } from "../util/package.ts";
-import { count } from "../util/text.ts";
+import { count, stripControls } from "../util/text.ts";
 import type { Store } from "./locate.ts";
 import { MEMORY_TYPES, type Memory, STORE_FOLDER } from "./memory.ts";
 import { scanLines } from "./sections.ts";
@@ -48,7 +48,10 @@ function withinBudget(memories: Memory[], line: (memory: Memory) => string): Set
 export function digestOf(store: Store, memories: Memory[], folder: string): Digest {
   const place = (file: string): string => {
     const absolute = path.join(store.root, file);
-    return toPosix(store.kind === "personal" ? absolute : path.relative(folder, absolute));
+    return stripControls(toPosix(store.kind === "personal" ? absolute : path.relative(folder, absolute))).replaceAll(
+      "\n",
+      " ",
+    );
   };
   const standingOf = standingAmong(memories);
   const isOfOneProject = (memory: Memory): boolean => store.kind === "personal" && memory.project !== undefined;

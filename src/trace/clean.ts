@@ -1,7 +1,7 @@
 // From a parser's turn to the one that is written: what is skipped, masked and clipped.
 import type { Settings } from "../config/load.ts";
 import type { RawTurn } from "../hosts/transcript-format.ts";
-import { clip, oneLine } from "../util/text.ts";
+import { oneLine } from "../util/text.ts";
 import { matcherOf } from "./name-patterns.ts";
 import { redact } from "./redact.ts";
 import type { ToolTurn, Turn } from "./trace.ts";
@@ -72,7 +72,7 @@ export function createCleaner(settings: Settings, cwd: string | undefined): Clea
     const files = [...new Set(raw.files?.map((file) => redact(relativeTo(cwd, file), MAX_NAME)))];
     return {
       role: "tool",
-      tool: clip(oneLine(raw.tool), MAX_NAME),
+      tool: oneLine(redact(raw.tool, MAX_NAME)),
       command: raw.command ? cleanCommand(raw.command, MAX_COMMAND) : undefined,
       files: files.length ? files : undefined,
       edits: (raw.edits && !raw.failed) || undefined,

@@ -1,4 +1,5 @@
 import { allMatches } from "../util/matches.ts";
+import { stripControls } from "../util/text.ts";
 import { assignedSecrets } from "./secret-assignments.ts";
 import { secretsInContext } from "./secret-contexts.ts";
 import { TOKEN_SHAPES } from "./secret-tokens.ts";
@@ -94,3 +95,6 @@ export const maskSecrets = (text: string): string => mask(text, findSecrets(text
 
 /** Keys are the only secrets that span lines. With them masked, the rest can be masked a few lines at a time. */
 export const maskPrivateKeys = (text: string): string => mask(text, privateKeys(text));
+
+/** The kind of the first secret in a text as mem would read it, which is without its control characters. */
+export const secretIn = (text: string): string | undefined => findSecrets(stripControls(text))[0]?.kind;

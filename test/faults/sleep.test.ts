@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import path from "node:path";
 import { expect, test } from "vitest";
 import {
   BRANCH,
@@ -13,45 +12,16 @@ import {
   sleep,
   subjects,
 } from "../sleep/support.ts";
-import { run, tempFolder, tempRepo } from "../support/world.ts";
-
-/** Runs a command once for each of its writes, from the same start, failing that write. Then `check` takes over. */
-async function failAtEveryWrite(repo, args, fault, check) {
-  const saved = tempFolder();
-  const mark = path.join(saved, "struck");
-  const folders = [repo.at(".git"), repo.at("memories"), repo.env.MEM_HOME];
-  for (const [i, folder] of folders.entries()) fs.cpSync(folder, path.join(saved, String(i)), { recursive: true });
-  for (let at = 1; ; at++) {
-    const preload = `--require ${JSON.stringify(path.join(import.meta.dirname, "fail-at.cjs"))}`;
-    const result = await repo.run(args, {
-      env: { NODE_OPTIONS: preload, FAIL_AT: String(at), FAIL_WITH: fault, FAIL_MARK: mark },
-    });
-    if (!fs.existsSync(mark)) return expect(at).toBeGreaterThan(3);
-    if (fault !== "kill")
-      expect(result).toMatchObject({
-        status: 1,
-        stderr: expect.stringMatching(/^error: .*(full|space).*\nhint: .*\n$/),
-      });
-    await check();
-    expect(await run("git", ["fsck", "--strict", "--no-dangling"], { cwd: repo.root, env: repo.env })).toMatchObject({
-      status: 0,
-      stdout: "",
-    });
-
-    fs.rmSync(mark);
-    for (const [i, folder] of folders.entries()) {
-      for (const name of fs.readdirSync(folder)) fs.rmSync(path.join(folder, name), { recursive: true });
-      fs.cpSync(path.join(saved, String(i)), folder, { recursive: true });
-    }
-  }
-}
+import { run, tempRepo } from "../support/world.ts";
+import { failAtEveryWrite } from "./support.ts";
 
 test.each(["kill", "ENOSPC"])("after a %s at any write of a sleep, a rerun makes each proposal once", async (fault) => {
   const repo = await tempRepo();
   await say(repo, LINT, MIGRATE);
   const before = checkoutState(repo);
   const args = ["--max-proposals", "1"];
-  await failAtEveryWrite(repo, ["sleep", "run", ...args], fault, async () => {
+  await failAtEveryWrite(repo, ["sleep", "run", ...args], fault, async ({ status }) => {
+    expect(status).not.toBe(0);
     expect(await sleep(repo, ...args)).toMatchObject({ open: 1, waiting: 1, refusals: [] });
     expect(subjects(repo, `main..${BRANCH}`)).toHaveLength(1);
     expect(checkoutState(repo)).toEqual(before);
@@ -64,7 +34,8 @@ test.each(["kill", "ENOSPC"])(
     const repo = await tempRepo();
     await propose(repo, LINT);
     repo.commit("Meanwhile");
-    await failAtEveryWrite(repo, ["sleep", "merge", "--yes"], fault, async () => {
+    await failAtEveryWrite(repo, ["sleep", "merge", "--yes"], fault, async ({ status }) => {
+      expect(status).not.toBe(0);
       await repo.mem("sleep", "merge", "--yes");
       expect(subjects(repo, "main")).toHaveLength(3);
       expect(repo.git("status", "--porcelain")).toBe("");

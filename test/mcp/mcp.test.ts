@@ -1,25 +1,12 @@
 import fs from "node:fs";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { MEMORY } from "../install/support.ts";
 import { claudeTranscript } from "../support/claude.ts";
-import { ENTRY, folderAt, tempRepo } from "../support/world.ts";
+import { connect } from "../support/mcp.ts";
+import { folderAt, tempRepo } from "../support/world.ts";
 
 const INVOICES = "memories/fact/invoices.md";
 const LESSON = { title: "Deploys go out on Tuesdays", text: "Support is fully staffed then.", type: "decision" };
-
-async function connect(repo, ...args) {
-  const client = new Client({ name: "test", version: "1" });
-  onTestFinished(() => client.close());
-  const server = { command: process.execPath, args: [ENTRY, "mcp", ...args], cwd: repo.root, env: repo.env };
-  await client.connect(new StdioClientTransport(server));
-  const call = async (name, input = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: input });
-    return `${isError ? "ERROR " : ""}${content[0].text}`;
-  };
-  return { client, call };
-}
 
 const shop = (files = {}) => tempRepo({ files: { [INVOICES]: MEMORY, ...files } });
 

@@ -3,64 +3,7 @@ import { expect, test } from "vitest";
 import { redact } from "../../src/trace/redact.ts";
 import { TOKEN_SHAPES } from "../../src/trace/secret-tokens.ts";
 import { findSecrets, maskSecrets } from "../../src/trace/secrets.ts";
-
-const fill = (alphabet) => (n) => alphabet.repeat(Math.ceil(n / alphabet.length)).slice(0, n);
-const mixed = fill("q7Zk2Lm9Xw4Rb8Nc3Vt6");
-const hex = fill("9f3a7c1e5b2d8046");
-const upper = fill("Q7ZK2LM5XW4RB6NC");
-
-const TOKENS = {
-  "anthropic-key": `sk-ant-oat01-${mixed(80)}`,
-  "openrouter-key": `sk-or-v1-${hex(64)}`,
-  "openai-key": `sk-proj-${mixed(60)}`,
-  "github-token": `ghp_${mixed(36)}`,
-  "gitlab-token": `glpat-${mixed(20)}`,
-  "aws-key-id": `AKIA${upper(16)}`,
-  "google-key": `AIza${mixed(35)}`,
-  "google-oauth": `GOCSPX-${mixed(28)}`,
-  "stripe-key": `sk_live_${mixed(24)}`,
-  "slack-token": `xoxb-1234567890-${mixed(24)}`,
-  "slack-webhook": `hooks.slack.com/services/T${upper(8)}/B${upper(8)}/${mixed(24)}`,
-  "discord-webhook": `discord.com/api/webhooks/123456789012/${mixed(60)}`,
-  "discord-token": `M${mixed(23)}.${mixed(6)}.${mixed(27)}`,
-  "telegram-token": `123456789:AA${mixed(33)}`,
-  jwt: `eyJ${mixed(20)}.eyJ${mixed(40)}.${mixed(43)}`,
-  "npm-token": `npm_${mixed(36)}`,
-  "pypi-token": `pypi-Ag${mixed(70)}`,
-  "rubygems-key": `rubygems_${hex(48)}`,
-  "docker-token": `dckr_pat_${mixed(27)}`,
-  "huggingface-token": `hf_${mixed(34)}`,
-  "groq-key": `gsk_${mixed(52)}`,
-  "xai-key": `xai-${mixed(80)}`,
-  "perplexity-key": `pplx-${mixed(48)}`,
-  "replicate-token": `r8_${mixed(37)}`,
-  "sendgrid-key": `SG.${mixed(22)}.${mixed(43)}`,
-  "twilio-key": `SK${hex(32)}`,
-  "mailgun-key": `key-${hex(32)}`,
-  "mailchimp-key": `${hex(32)}-us12`,
-  "shopify-token": `shpat_${hex(32)}`,
-  "square-token": `sq0atp-${mixed(22)}`,
-  "digitalocean-token": `dop_v1_${hex(64)}`,
-  "databricks-token": `dapi${hex(32)}`,
-  "vault-token": `hvs.${mixed(40)}`,
-  "terraform-token": `${mixed(14)}.atlasv1.${mixed(64)}`,
-  "doppler-token": `dp.pt.${mixed(43)}`,
-  "pulumi-token": `pul-${hex(40)}`,
-  "linear-key": `lin_api_${mixed(40)}`,
-  "notion-token": `ntn_${mixed(46)}`,
-  "atlassian-token": `ATATT${mixed(120)}`,
-  "figma-token": `figd_${mixed(40)}`,
-  "postman-key": `PMAK-${hex(24)}-${hex(34)}`,
-  "sentry-token": `sntrys_${mixed(80)}`,
-  "grafana-token": `glsa_${mixed(41)}`,
-  "newrelic-key": `NRAK-${upper(27)}`,
-  "supabase-key": `sbp_${hex(40)}`,
-  "planetscale-token": `pscale_tkn_${mixed(43)}`,
-  "netlify-token": `nfp_${mixed(36)}`,
-  "tailscale-key": `tskey-auth-${mixed(12)}-${mixed(32)}`,
-  "1password-token": `ops_eyJ${mixed(100)}`,
-  "age-key": `AGE-SECRET-KEY-1${upper(58)}`,
-};
+import { hex, mixed, TOKENS, upper } from "../support/secrets.ts";
 
 test.each(Object.keys(TOKEN_SHAPES))("a %s is masked in prose, in quotes and after an escaped line break", (kind) => {
   for (const [before, after] of [

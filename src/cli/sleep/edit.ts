@@ -5,15 +5,15 @@ import type { Store } from "../../store/locate.ts";
 import { parseMemory } from "../../store/parse.ts";
 import { setField } from "../../store/render.ts";
 import { statePath } from "../../store/state.ts";
-import { findSecrets } from "../../trace/secrets.ts";
+import { secretIn } from "../../trace/secrets.ts";
 import { readText, writePrivate } from "../../util/files.ts";
 import { confirm, openEditor } from "../ask.ts";
 import { note, warn } from "../output.ts";
 
 function faultIn(file: string, text: string): string | undefined {
   if (!text.trim()) return "the file is empty";
-  const [secret] = findSecrets(text);
-  if (secret) return `it holds what looks like a secret (${secret.kind})`;
+  const secret = secretIn(text);
+  if (secret) return `it holds what looks like a secret (${secret})`;
   const [problem] = parseMemory(file, text).problems;
   return problem && `line ${problem.line}: ${problem.message}`;
 }

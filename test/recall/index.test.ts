@@ -158,3 +158,12 @@ test("damage to an index is noticed, or changes no answer", () => {
   });
   fc.assert(property, { seed: 7, numRuns: Number(process.env.MEM_TEST_FUZZ ?? 600) });
 });
+
+test("a length that is wrong only within its padding is noticed too", () => {
+  for (const bit of [1, 2]) {
+    const bytes = fs.readFileSync(FIXTURE);
+    // The file ends with a span: its offset, its length and its checksum.
+    bytes[bytes.length - 8] ^= bit;
+    expect(() => tableOf(bytes).verify()).toThrow("the index is damaged");
+  }
+});

@@ -32,10 +32,14 @@ test("--json gives the contract's fields, and nothing found is an empty list", a
     },
   ]);
   expect(await search(repo, "walrus")).toEqual([]);
-  expect(await repo.run(["search", "the"])).toMatchObject({ status: 0, stdout: "", stderr: /No memory matches/ });
+  expect(await repo.run(["search", "the"])).toMatchObject({
+    status: 0,
+    stdout: "",
+    stderr: expect.stringMatching(/No memory matches/),
+  });
   expect(await repo.run(["search", "--type", "fixx", "a"])).toMatchObject({
     status: 2,
-    stderr: /preference, decision/,
+    stderr: expect.stringMatching(/preference, decision/),
   });
 });
 

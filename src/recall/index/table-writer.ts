@@ -27,7 +27,7 @@ export class TableWriter {
     const length = isText ? this.#bytes.write(value, offset) : value.length * 4;
     for (let i = 0; !isText && i < value.length; i++) this.#words[offset / 4 + i] = value[i] as number;
     this.#end += padded(length);
-    return [offset, length, checksumByLoop(this.#view, offset, padded(length), offset)];
+    return [offset, length, checksumByLoop(this.#view, offset, padded(length), offset + length)];
   }
 
   /** A value is text, or 32-bit integers. */

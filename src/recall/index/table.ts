@@ -58,7 +58,7 @@ export class Table {
 
   #value([offset, length, sum]: Span): Int32Array {
     const words = this.#words(offset, length);
-    if (checksum(Buffer.from(words.buffer), offset) !== sum) throw damage();
+    if (checksum(Buffer.from(words.buffer), offset + length) !== sum) throw damage();
     return words;
   }
 

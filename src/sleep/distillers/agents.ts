@@ -1,8 +1,7 @@
 // The user's own agent as the distiller, on the login that it already has.
-import fs from "node:fs";
-import path from "node:path";
 import type { Settings } from "../../config/load.ts";
 import { HOST_NAMES } from "../../hosts/names.ts";
+import { findProgram } from "../../util/programs.ts";
 import { AGENT_CLIS, type AgentName } from "./agent-clis.ts";
 import { exitFailure, runChild } from "./child.ts";
 import type { Model } from "./model.ts";
@@ -11,22 +10,6 @@ import type { Model } from "./model.ts";
 const OFFERED = ["claude", "gemini", "opencode"] as const;
 
 export const isAgentName = (name: string): name is AgentName => Object.hasOwn(AGENT_CLIS, name);
-
-function isProgram(file: string): boolean {
-  try {
-    fs.accessSync(file, fs.constants.X_OK);
-    return fs.statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
-function findProgram(name: string): string | undefined {
-  const file = process.platform === "win32" ? `${name}.exe` : name;
-  // A relative entry would find a program that came with the repository.
-  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  return folders.map((folder) => path.join(folder, file)).find(isProgram);
-}
 
 /** The first installed agent that can distil with all its tools off. */
 export function findAgentDistiller(): { name: (typeof OFFERED)[number]; label: string } | undefined {

@@ -89,5 +89,6 @@ test.each([
   const model = await converse(host, repo, `Once more: ${PROMPT}`, [{ text: "Second answer." }], { args: [resume] });
   const request = JSON.stringify(model.requests().findLast(({ body }) => body.tools?.length));
   expect(request.match(/walrus team|heron sequence/g).sort()).toEqual(["heron sequence", "walrus team"]);
-  expect((await captured(repo)).text.match(/\w+ answer/g)).toEqual(["First answer", "Second answer"]);
+  const { turns } = await repo.json("trace", "show", (await captured(repo)).traces[0].id);
+  expect(turns.map(({ text }) => text)).toEqual([PROMPT, "First answer.", `Once more: ${PROMPT}`, "Second answer."]);
 });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { loadConfig } from "../config/load.ts";
 import { findCheckout } from "../git/checkout.ts";
-import { git } from "../git/run.ts";
+import { gitVersion } from "../git/run.ts";
 import { readLog } from "../hook/log.ts";
 import { HOST_IDS } from "../hosts/names.ts";
 import { findHosts, surveyHosts } from "../install/find.ts";
@@ -25,9 +25,7 @@ function checkEnvironment(): Verdict[] {
   fs.rmSync(trial);
   const switches = Object.entries(SWITCHES).filter(([name]) => /^(1|true)$/i.test(process.env[name] ?? ""));
   return [
-    ok(
-      `Node ${process.versions.node}, ${git(memHome(), ["--version"]).replace(" version", "")}; ${memHome()} is writable.`,
-    ),
+    ok(`Node ${process.versions.node}, git ${gitVersion(memHome())}; ${memHome()} is writable.`),
     ...switches.map(([name, effect]) =>
       fault(`${name} is set, so hooks ${effect}.`, `Unset ${name}, then restart your agent.`),
     ),

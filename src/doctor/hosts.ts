@@ -11,6 +11,7 @@ import { planInstall } from "../install/plan.ts";
 import { keyOf, readRecord } from "../install/record.ts";
 import { findPlace } from "../store/locate.ts";
 import { timeAgo } from "../util/ago.ts";
+import { findProgram } from "../util/programs.ts";
 import { count } from "../util/text.ts";
 import { checkApproval } from "./codex.ts";
 import { fault, ok, type Verdict, warning } from "./finding.ts";
@@ -96,6 +97,14 @@ function checkPlugin(): Verdict {
   return fault(`The plugin's hook fails: ${failure}.`, "Put mem and node on the PATH, or run: mem install claude");
 }
 
+/** OpenCode keeps its conversations in SQLite. */
+function checkCatchUp(): Verdict[] {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 13) || findProgram("sqlite3")) return [];
+  const detail = "Sleep cannot read its earlier conversations. The plugin still captures new ones.";
+  return [warning(detail, "Install sqlite3, or use Node 22.13 or later.")];
+}
+
 export async function checkHost(host: HostId, survey: Survey, log: LogEntry[]): Promise<Verdict[]> {
   const installs = survey.installed.filter((installed) => installed.host === host);
   const hasPlugin = host === "claude" && survey.claudePlugin;
@@ -103,6 +112,7 @@ export async function checkHost(host: HostId, survey: Survey, log: LogEntry[]): 
     .filter((failure) => failure.host === host)
     .map(({ message }) => fault(message, "Correct it in an editor, then run: mem doctor"));
   for (const installed of installs) verdicts.push(...(await checkInstalled(installed)));
+  if (host === "opencode" && installs.length) verdicts.push(...checkCatchUp());
   if (hasPlugin && installs.length === 0) verdicts.push(checkPlugin());
   if (hasPlugin || installs.some(({ hooks }) => hooks !== "none")) verdicts.push(...checkFiring(host, log));
   return verdicts;

@@ -195,7 +195,13 @@ test("each host's own variable for its folder is followed", async () => {
 test("the record of today's release is read, and a newer one is refused unchanged", async () => {
   const { repo, home } = await machine();
   await repo.mem("install", "claude");
-  const record = { version: 1, before: { [home.at(SETTINGS)]: { "[]": "{ }" } }, folders: [], projects: [] };
+  const record = {
+    version: 1,
+    before: { [home.at(SETTINGS)]: { "[]": "{ }" } },
+    folders: [],
+    projects: [],
+    hookless: [],
+  };
   const newer = JSON.stringify({ ...record, version: 2 });
   home.write(".mem/installs.json", newer);
   expect((await repo.run(["uninstall"])).stderr).toContain("Upgrade mem");

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { loadConfig } from "../config/load.ts";
 import { findCheckout } from "../git/checkout.ts";
-import { gitVersion } from "../git/run.ts";
+import { gitVersion } from "../git/version.ts";
 import { readLog } from "../hook/log.ts";
 import { HOST_IDS } from "../hosts/names.ts";
 import { findHosts, surveyHosts } from "../install/find.ts";

@@ -70,6 +70,3 @@ export function tryGit(cwd: string, args: string[], options?: GitOptions): strin
 
 /** The entries of output that was asked for with `-z`. */
 export const splitNul = (output: string | undefined): string[] => (output ?? "").split("\0").filter(Boolean);
-
-/** Such as "2.39.5". */
-export const gitVersion = (cwd: string): string => git(cwd, ["--version"]).replace("git version ", "");

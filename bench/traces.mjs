@@ -8,8 +8,8 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { ENTRY, median } from "./store.mjs";
 
-const ENTRY = path.resolve(import.meta.dirname, "../dist/mem.cjs");
 const MB = 1_000_000;
 const WORDS = "the order report tenant is cut in of and a build test fails when we read config port cache to".split(
   " ",
@@ -85,7 +85,6 @@ function inSandbox(measure) {
   }
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const speed = (megabytes, { ms, cpuMs, peakMb }) => ({
   mbPerSecond: Math.round((megabytes / ms) * 1000),
   mbPerCpuSecond: Math.round((megabytes / cpuMs) * 1000),

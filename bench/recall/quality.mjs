@@ -4,7 +4,7 @@
 //   <folder>/queries.jsonl  { text, relevant: [id], scope? }; with no relevant id, the hook should be silent
 import fs from "node:fs";
 import path from "node:path";
-import { createStore, ENTRY, PROMPT_HOOK, pathOf, pathsIn } from "./store.mjs";
+import { createStore, ENTRY, PROMPT_HOOK, pathOf, pathsIn } from "../store.mjs";
 
 const [folder] = process.argv.slice(2);
 if (!folder) {

@@ -1,23 +1,11 @@
 // Times the hook and `mem search` as whole processes, as multiples of an empty Node script's time in the same run.
 // Usage: npm run build && node bench/recall/speed.mjs [memories...]
-import fs from "node:fs";
 import path from "node:path";
-import { createStore, ENTRY, PROMPT_HOOK, pathOf, pathsIn } from "./store.mjs";
+import { random, spell, words } from "../made-up.mjs";
+import { createStore, ENTRY, median, PROMPT_HOOK, pathOf, pathsIn, sizesWanted } from "../store.mjs";
 
 const RUNS = 21;
 const PASTE_BYTES = 100_000;
-
-let seed = 7;
-function random() {
-  seed = (seed * 16807) % 2147483647;
-  return seed / 2147483647;
-}
-
-const SYLLABLES = ["ban", "cor", "dul", "fim", "gar", "hep", "lov", "mun", "pix", "tor"];
-const spell = (number) => [...String(number)].map((digit) => SYLLABLES[digit]).join("");
-/** Of 40,000 words, a few are common and most are rare, as in real text. */
-const words = (count) => Array.from({ length: count }, () => spell(Math.floor(40_000 ** random()))).join(" ");
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** A log in the store's own words, with a failure now and then. */
 function paste() {
@@ -32,9 +20,8 @@ function measure(size) {
     titles.map((title) => `---\ntype: fact\n---\n# ${title}\n\n${words(40)}\n\n${words(40)}\n`),
   );
   try {
-    const empty = path.join(store.base, "empty.cjs");
+    const { empty } = store;
     const peak = path.join(import.meta.dirname, "peak.cjs");
-    fs.writeFileSync(empty, "");
     const search = (query) => store.node([ENTRY, "search", "--json", "--", query]);
     const hook = (prompt, before = []) =>
       store.node([...before, ...PROMPT_HOOK], JSON.stringify({ session_id: String(random()), prompt }));
@@ -66,5 +53,4 @@ function measure(size) {
   }
 }
 
-const sizes = process.argv.slice(2).map(Number);
-console.table((sizes.length > 0 ? sizes : [1000, 10_000]).map(measure));
+console.table(sizesWanted().map(measure));

@@ -1,6 +1,5 @@
 // Where the text of `mem add` comes from, and what is refused.
 import fs from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { compose, type Given, startingText } from "../store/compose.ts";
 import type { Store } from "../store/locate.ts";
 import { MAX_MEMORY_BYTES, type Memory } from "../store/memory.ts";
@@ -71,6 +70,18 @@ async function fromEditor(store: Store, text: string, given: Given, save: (made:
   if (!made) throw refusal("cancelled", "Nothing was written, so nothing was added.", "Run mem add to start again.");
 }
 
+/** Stops once it has more than any memory may hold, even in UTF-16. */
+async function readStdin(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > 2 * MAX_MEMORY_BYTES) break;
+  }
+  return Buffer.concat(chunks);
+}
+
 /** Takes the text from the command line, stdin or the editor, and hands a sound memory to `save`. */
 export async function withNewMemory(
   store: Store,
@@ -78,6 +89,6 @@ export async function withNewMemory(
   save: (made: NewMemory) => Promise<void>,
 ): Promise<void> {
   if (edit || (!text && process.stdin.isTTY)) return fromEditor(store, text, given, save);
-  const typed = text && text !== "-" ? text : decodeText(await buffer(process.stdin));
+  const typed = text && text !== "-" ? text : decodeText(await readStdin());
   return save(checked(typed, given));
 }

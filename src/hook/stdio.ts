@@ -2,13 +2,15 @@
 import fs from "node:fs";
 import { errorCode } from "../util/errors.ts";
 import { decodeText } from "../util/files.ts";
-import { isObject, type JsonObject, tryParseJson } from "../util/json.ts";
+import { isObject, type JsonObject, parseLargeJson } from "../util/json.ts";
 
 const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 /** How long, in all, a host may keep the hook waiting to read or to write. */
 const PATIENCE_MS = 1000;
 const PAUSE_MS = 1;
+/** A payload full of braces looks whole after every chunk, and each try reads all of it. */
+const MAX_EARLY_TRIES = 16;
 
 /** The part of Node that `process.stdin` uses to open a pipe. */
 interface PipeBinding {
@@ -45,7 +47,7 @@ function patiently(complaint: string): (transfer: () => number) => number {
   };
 }
 
-const parse = (chunks: Buffer[]): unknown => tryParseJson(decodeText(Buffer.concat(chunks)));
+const parse = (chunks: Buffer[]): unknown => parseLargeJson(decodeText(Buffer.concat(chunks)));
 
 /** The JSON object on stdin. It is taken as soon as it is whole, whether or not the host closes the pipe. */
 export function readPayload(): JsonObject {
@@ -55,7 +57,7 @@ export function readPayload(): JsonObject {
   const whenReady = patiently("the payload on stdin did not arrive within a second");
   const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   const chunks: Buffer[] = [];
-  for (let total = 0; ; ) {
+  for (let total = 0, tries = 0; ; ) {
     const length = whenReady(() => fs.readSync(0, buffer, 0, CHUNK_BYTES, null));
     total += length;
     if (total > MAX_PAYLOAD_BYTES) {
@@ -68,9 +70,9 @@ export function readPayload(): JsonObject {
       .toString("latin1", Math.max(0, length - 8), length)
       .trimEnd()
       .endsWith("}");
-    const payload = length === 0 || mayBeWhole ? parse(chunks) : undefined;
+    const payload = length === 0 || (mayBeWhole && tries++ < MAX_EARLY_TRIES) ? parse(chunks) : undefined;
     if (isObject(payload)) return payload;
-    if (length === 0) throw new Error("the payload on stdin is not a JSON object");
+    if (length === 0) throw new Error("the payload on stdin is not a JSON object, or is nested too deeply");
   }
 }
 

@@ -53,7 +53,9 @@ export function readSource(source: Source): string {
     throw unreadable(`${source.name} is not markdown or a mem0 export.`, hint);
   }
   const limit = isJson(source) ? MAX_JSON_BYTES : MAX_MEMORY_BYTES;
-  if (fs.statSync(source.file).size > limit) {
+  const stats = fs.statSync(source.file);
+  if (!stats.isFile()) throw unreadable(`${source.name} is a device or a pipe.`, "Save its text in a file.");
+  if (stats.size > limit) {
     throw unreadable(`${source.name} is over ${limit / 2 ** 20} MB.`, "Split it into smaller files.");
   }
   const text = readText(source.file);

@@ -2,7 +2,7 @@
 import { titleFrom } from "../store/title.ts";
 import { maskSecrets } from "../trace/secrets.ts";
 import { readDay } from "../util/dates.ts";
-import { asObject, asString, asStrings, type JsonObject, tryParseJson } from "../util/json.ts";
+import { asObject, asString, asStrings, type JsonObject, parseLargeJson } from "../util/json.ts";
 import { count, stripControls, toLf } from "../util/text.ts";
 import { classify } from "./classify.ts";
 import type { Piece, Reading } from "./note.ts";
@@ -28,7 +28,7 @@ function pieceOf(record: JsonObject): Piece {
 
 /** Undefined for JSON of another shape. */
 export function readMem0(json: string): Reading | undefined {
-  const value = tryParseJson(json);
+  const value = parseLargeJson(json);
   const { results, memories } = asObject(value);
   const list = [value, results, memories].find(Array.isArray);
   if (!list) return undefined;

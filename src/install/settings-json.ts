@@ -1,7 +1,16 @@
 // A host's JSON settings, edited by path. Containers come as they are needed and go when mem's last entry does.
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node } from "jsonc-parser";
-import { appendItem, endOf, type JsonPath, nodeAt, parseJsonc, removeItem, replaceValue, splice } from "./jsonc.ts";
+import {
+  appendItem,
+  endOf,
+  type JsonPath,
+  nodeAt,
+  parseJsonc,
+  removeItem,
+  replaceValue,
+  splice,
+} from "../util/jsonc.ts";
 import type { Draft } from "./parts/part.ts";
 
 const EMPTY = "{}\n";

@@ -7,6 +7,7 @@ import type { Place } from "../store/locate.ts";
 import { shortHash } from "../util/hash.ts";
 import type { JsonObject } from "../util/json.ts";
 import { withLock } from "../util/lock.ts";
+import { like } from "../util/shape.ts";
 import { createCleaner } from "./clean.ts";
 import { readBytes } from "./lines.ts";
 import { type Cursor, readRecord, type TraceRecord, traceFiles, traceIdOf } from "./record.ts";
@@ -56,9 +57,11 @@ function openRecord({ store, checkout }: Place, id: string, { host, session, cwd
 /** Where to go on from: the saved cursor if the file has only grown since, else the start. */
 function resume(writer: TraceWriter, { host, file = "", rows, subagent }: Transcript): Cursor {
   const saved = writer.record.cursor;
-  if (saved && file && !rows && saved.anchor === anchorAt(file, saved.offset)) return { ...saved, file };
+  const state = FORMATS[host].start();
+  const isUsable = saved && file && !rows && like(state)(saved.state);
+  if (isUsable && saved.anchor === anchorAt(file, saved.offset)) return { ...saved, file };
   writer.expectRepeats();
-  return { file, offset: 0, anchor: "", turns: 0, subagent, state: FORMATS[host].start() };
+  return { file, offset: 0, anchor: "", turns: 0, subagent, state };
 }
 
 function addRows(writer: TraceWriter, cursor: Cursor, rows: JsonObject[]): number {

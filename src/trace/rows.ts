@@ -1,50 +1,25 @@
-import { isObject, type JsonObject, tryParseJson } from "../util/json.ts";
+import { isObject, type JsonObject, parseLargeJson } from "../util/json.ts";
 import { readLines } from "./lines.ts";
 
-export const MAX_DEPTH = 1000;
 const BATCH_BYTES = 1024 * 1024;
 const SEAM = '}{"';
 const MAX_SEAMS = 4;
 
-/** Deep nesting costs JSON.parse a hundred times its size in memory. In a short text that does not matter. */
-function isTooDeep(json: string): boolean {
-  if (json.length < 64 * 1024) return false;
-  let depth = 0;
-  for (let i = 0; i < json.length && depth <= MAX_DEPTH; i++) {
-    const character = json[i];
-    if (character === '"') i = endOfString(json, i);
-    else if (character === "{" || character === "[") depth++;
-    else if (character === "}" || character === "]") depth--;
-  }
-  return depth > MAX_DEPTH;
-}
-
-function endOfString(json: string, start: number): number {
-  for (let quote = json.indexOf('"', start + 1); quote >= 0; quote = json.indexOf('"', quote + 1)) {
-    let slashes = 0;
-    while (json[quote - 1 - slashes] === "\\") slashes++;
-    if (slashes % 2 === 0) return quote;
-  }
-  return json.length;
-}
-
-export const parseJson = (json: string): unknown => (isTooDeep(json) ? undefined : tryParseJson(json));
-
 /** The rows on one line: one, or several where a host left out a line feed. None when it is damaged. */
 export function rowsOnLine(line: string): JsonObject[] {
   if (!/^\s*\{/.test(line)) return [];
-  const row = parseJson(line);
+  const row = parseLargeJson(line);
   if (isObject(row)) return [row];
   const rows: JsonObject[] = [];
   let start = 0;
   let seam = line.indexOf(SEAM);
   for (let tries = 0; seam >= 0 && tries < MAX_SEAMS; tries++, seam = line.indexOf(SEAM, seam + 1)) {
-    const first = parseJson(line.slice(start, seam + 1));
+    const first = parseLargeJson(line.slice(start, seam + 1));
     if (!isObject(first)) continue;
     rows.push(first);
     start = seam + 1;
   }
-  return start === 0 ? [] : [...rows, parseJson(line.slice(start))].filter(isObject);
+  return start === 0 ? [] : [...rows, parseLargeJson(line.slice(start))].filter(isObject);
 }
 
 export interface Batch {

@@ -7,9 +7,9 @@ import { FORMATS } from "../hosts/transcripts.ts";
 import { MemError } from "../util/errors.ts";
 import { readText } from "../util/files.ts";
 import { shortHash } from "../util/hash.ts";
-import { asObject, asStrings, isObject, type JsonObject } from "../util/json.ts";
+import { asObject, asStrings, isObject, type JsonObject, MAX_JSON_DEPTH, parseLargeJson } from "../util/json.ts";
 import { readLines } from "./lines.ts";
-import { MAX_DEPTH, parseJson, rowsOnLine } from "./rows.ts";
+import { rowsOnLine } from "./rows.ts";
 
 /** A transcript that is one JSON document has to be parsed whole. */
 export const MAX_DOCUMENT_BYTES = 128 * 1024 * 1024;
@@ -62,7 +62,7 @@ export function openDocument(document: unknown, file = ""): Transcript | undefin
 }
 
 function readDocument(file: string, maxBytes: number): unknown {
-  if (fs.statSync(file).size <= maxBytes) return parseJson(readText(file));
+  if (fs.statSync(file).size <= maxBytes) return parseLargeJson(readText(file));
   throw unreadable(file, `is one JSON document of over ${maxBytes / 2 ** 20} MB`, "Export a shorter session.");
 }
 
@@ -86,6 +86,7 @@ function looksLikeDocument(file: string): boolean {
 }
 
 export function openTranscript(file: string, maxDocumentBytes = MAX_DOCUMENT_BYTES): Transcript {
+  if (!fs.statSync(file).isFile()) throw unreadable(file, "is a device or a pipe", "Save the transcript in a file.");
   const isDocument = looksLikeDocument(file);
   const document = isDocument ? readDocument(file, maxDocumentBytes) : undefined;
   const transcript = openDocument(document, file) ?? identify(openingRows(file), file, HOST_IDS);
@@ -93,7 +94,7 @@ export function openTranscript(file: string, maxDocumentBytes = MAX_DOCUMENT_BYT
   if (!isDocument || document !== undefined) throw notATranscript(file);
   throw unreadable(
     file,
-    `is not complete JSON, or is nested over ${MAX_DEPTH} deep`,
+    `is not complete JSON, or is nested over ${MAX_JSON_DEPTH} deep`,
     "If it is still being written, try again. Otherwise export the session again.",
   );
 }

@@ -16,7 +16,8 @@ let claims = 0;
 function isAlive(claim: string): boolean {
   const [pid, since] = claim.split("-").map(Number);
   if (!pid || !since || Date.now() - since > LONGEST_HOLD_MS) return false;
-  return isRunning(pid);
+  // In a container, each run tends to get the id of the one before.
+  return pid === process.pid ? since >= performance.timeOrigin : isRunning(pid);
 }
 
 /** Takes the lock or gives undefined, without waiting. */

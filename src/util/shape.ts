@@ -28,5 +28,12 @@ export function object(fields: Record<string, Shape>): Shape {
   return (value) => isObject(value) && Object.entries(fields).every(([key, shape]) => shape(value[key]));
 }
 
+/** Has the lists and objects that `model` has. */
+export function like(model: unknown): Shape {
+  if (Array.isArray(model)) return listOf((item) => item !== null);
+  if (!isObject(model)) return () => true;
+  return object(Object.fromEntries(Object.entries(model).map(([key, inner]) => [key, like(inner)])));
+}
+
 export const maybeText = optional(text);
 export const texts = listOf(text);

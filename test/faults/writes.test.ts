@@ -2,10 +2,11 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { tryLock } from "../../src/util/lock.ts";
 import { MEMORY, PROMPT } from "../install/support.ts";
 import { LINT, MIGRATE, propose, say } from "../sleep/support.ts";
 import { claudeTranscript } from "../support/claude.ts";
-import { ENTRY, tempRepo } from "../support/world.ts";
+import { ENTRY, tempFolder, tempRepo } from "../support/world.ts";
 import { filesUnder } from "../trace/support.ts";
 import { failAtEveryWrite } from "./support.ts";
 
@@ -46,6 +47,13 @@ describe.each(["kill", "ENOSPC"])("after a %s at any write", (fault) => {
       expect(leftovers(repo)).toEqual([]);
     });
   });
+});
+
+test("a lock that a killed run left is free for a run with the same process id", () => {
+  const folder = tempFolder();
+  fs.writeFileSync(`${folder}/${process.pid}-${Math.floor(performance.timeOrigin) - 1}-0`, "");
+  expect(tryLock(folder)).toBeDefined();
+  expect(tryLock(folder)).toBeUndefined();
 });
 
 // Root may write anywhere, so it runs the CLI as nobody.

@@ -94,3 +94,9 @@ test.each(records.filter(([, { heals }]) => heals))("a damaged %s is made again"
   expect(await openTitles(repo)).toHaveLength(2);
   expect((await repo.json("trace", "show", "s1")).turns).toHaveLength(9);
 });
+
+test("a capture whose saved state is damaged starts over, and repeats no turn", async () => {
+  const { repo } = await withRecord("trace.json", (text) => text.replace('"calls":[]', '"calls":7'));
+  fs.appendFileSync(repo.transcript, claudeTranscript([{ run: "ls" }], { session: "s1", day: "2026-11-04" }));
+  expect((await repo.json("trace", "add", repo.transcript)).traces).toMatchObject([{ turns: 10 }]);
+});

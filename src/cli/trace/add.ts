@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { type Addition, addTranscripts } from "../../trace/add.ts";
 import { MAX_LINE_BYTES } from "../../trace/lines.ts";
-import { MAX_DEPTH } from "../../trace/rows.ts";
 import { MemError } from "../../util/errors.ts";
+import { MAX_JSON_DEPTH } from "../../util/json.ts";
 import { count } from "../../util/text.ts";
 import { openContext } from "../context.ts";
 import { dim, note, print, printJson, progress, warn } from "../output.ts";
@@ -20,7 +20,7 @@ function nothingToAdd({ skipped }: Addition, paths: string[]): MemError {
 function warnOfFiles({ skipped, damaged }: Addition): void {
   for (const { message, named, code } of skipped) if (named || code === "file-system") warn(message);
   for (const { file, lines } of damaged) {
-    const causes = `not JSON, over ${MAX_LINE_BYTES / 2 ** 20} MB, or nested over ${MAX_DEPTH} deep`;
+    const causes = `not JSON, over ${MAX_LINE_BYTES / 2 ** 20} MB, or nested over ${MAX_JSON_DEPTH} deep`;
     warn(`${file}: skipped ${count(lines, "line")} (${causes})`);
   }
 }

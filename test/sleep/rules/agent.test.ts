@@ -37,7 +37,7 @@ describe("a diagnosis", () => {
     "The problem is that the worker reads the queue name before the config is loaded, so jobs never arrive.",
   ])("is known by its usual forms: %s", (said) => {
     const [lesson] = distil(user("Jobs are missing."), agent(said));
-    expect(lesson.title).toBe("The worker reads the queue name before the config is loaded");
+    expect(lesson.title).toMatch(/^The worker reads the queue name before the config is loaded/);
   });
 
   test("is one lesson however often it is told", () => {
@@ -70,6 +70,36 @@ describe("a diagnosis", () => {
     expect(distil(user("Fix both bugs."), ...first, agent(RIGHT))).toHaveLength(2);
   });
 
+  test.each(["If it still fails, send me the log.", "One unrelated test still fails."])(
+    "is not taken back by: %s",
+    (said) => {
+      expect(distil(user("Fix the report."), agent(RIGHT), edits("src/a.ts"), agent(said))).toHaveLength(1);
+    },
+  );
+
+  test("gets its remedy from the next exchange when the user only says to go ahead", () => {
+    const remedy = "Fixed by passing the tenant's zone.";
+    const turns = [user("The report is wrong."), agent(`${RIGHT} Shall I fix it?`), user("yes"), edits("src/a.ts")];
+    expect(distil(...turns, agent(remedy))).toMatchObject([{ quotes: [RIGHT, remedy] }]);
+  });
+
+  test("names the symptom in the user's words", () => {
+    const [lesson] = distil(user("Evening orders don't show up in the monthly report."), agent(RIGHT));
+    expect(lesson.text).toMatch(/ Symptom: Evening orders don't show up in the monthly report\.$/);
+  });
+
+  test("is quoted with its paragraph, and where it is told again without a cue", () => {
+    const paragraph = `Reports are cut by a nightly job. ${RIGHT} Only shops west of UTC notice.`;
+    const again = "Evening orders stay in their month's report, as `monthBounds` takes a zone.";
+    const turns = [agent(`${paragraph} Let me change that.`), edits("src/a.ts"), agent(`${again} All tests pass.`)];
+    expect(distil(user("Fix the report."), ...turns)).toMatchObject([{ quotes: [paragraph, again] }]);
+  });
+
+  test("stands beside another root cause in the same summary", () => {
+    const summary = agent(`## Cache\n${WRONG}\n\n## Report\n${RIGHT}`);
+    expect(distil(user("Fix both bugs."), edits("src/a.ts"), summary)).toHaveLength(2);
+  });
+
   test("that was taken back leaves nothing", () => {
     expect(distil(user("Fix the build."), agent(WRONG), user("That didn't help."))).toEqual([]);
   });
@@ -79,6 +109,32 @@ describe("a diagnosis", () => {
     const touched = reads("src/db/pool.ts", "src/index.ts", "src/db/index.ts", "/etc/pool.ts");
     expect(distil(user("It crashes."), touched, said)[0].files).toEqual(["src/db/pool.ts"]);
   });
+});
+
+describe("a fault that the user reported", () => {
+  test.each([
+    "**What went wrong:** nginx caps request bodies at 1 MB, so larger uploads never reach the API.",
+    "There it is. nginx caps request bodies at 1 MB, so larger uploads never reach the API.",
+    "Now I have the full picture. nginx caps bodies at 1 MB, but the API takes 20, so large uploads never reach it.",
+    "The issue is in the proxy: `client_max_body_size` is not set, so nginx rejects bodies over 1 MB.",
+    "The problem is in the proxy config. It doesn't set a body size, so nginx rejects bodies over 1 MB.",
+    "I’ve isolated the failure: nginx caps bodies at 1 MB while the API allows 20 MB. I’m raising the cap now.",
+    "Fixed. nginx was rejecting bodies over 1 MB before they reached the API.",
+    "Uploads were rejected because nginx limits bodies to 1 MB by default.",
+    "The reason uploads fail is that nginx caps request bodies at 1 MB.",
+    "The root cause is that nginx caps bodies at 1 MB, so I'll raise the limit.",
+    "Here's what's happening:\n\n1. The client sends one request\n2. nginx caps it at 1 MB, so the API never sees it",
+  ])("is explained by: %s", (said) => {
+    const turns = [user("the upload gets a 413"), agent(said), edits("nginx.conf"), agent("Done.")];
+    expect(distil(...turns)).toMatchObject([{ type: "fix", text: expect.stringMatching(/1 MB/) }]);
+  });
+});
+
+test("a fault counts when it was there before the agent's work, and not when the agent caused it", () => {
+  const said = agent("I see the problem: `Order` isn't exported from `types.ts`, so the page cannot load it.");
+  const [asked, done] = [user("Add CSV export."), agent("Done.")];
+  expect(distil(asked, said, edits("src/types.ts"), done)).toHaveLength(1);
+  expect(distil(asked, edits("src/export.ts"), said, edits("src/types.ts"), done)).toEqual([]);
 });
 
 test("a failure and its named fix are a lesson without a diagnosis", () => {
@@ -126,7 +182,7 @@ test("whatever is said, each lesson has a title, prose and up to three quotes th
     fc.property(fc.array(turn, { maxLength: 5 }), (turns) => {
       for (const { title, text, quotes, worth } of distil(...turns)) {
         lessons++;
-        expect(title).toMatch(/^.{1,110}$/);
+        expect(title).toMatch(/^.{1,130}$/);
         expect(text).toMatch(/\S/);
         expect(worth).toBeLessThanOrEqual(1);
         expect([1, 2, 3]).toContain(quotes.length);

@@ -1,14 +1,11 @@
 import { termsOfWord, wordsOf } from "../../../recall/terms.ts";
-import { MAX_QUOTE } from "../../../store/evidence.ts";
 import { dayOf } from "../../../util/text.ts";
 import type { Candidate } from "../../lesson.ts";
 import { expiryOf, withAbsoluteDates } from "./dates.ts";
 import { filesNamedIn, filesWorthNaming, type TouchedFiles } from "./files.ts";
-import { type Finding, type Passage, POINTS } from "./finding.ts";
-import type { Sentence } from "./sentences.ts";
+import { type Finding, POINTS } from "./finding.ts";
 import { asSentence, titleOf } from "./wording.ts";
 
-const MAX_QUOTES = 3;
 const MAX_KEYWORDS = 10;
 const IN_EVERY_ERROR = /^(?:err(?:or)?|fail(?:ed|ure)?|fatal|unexpected|found)$/i;
 
@@ -20,34 +17,13 @@ function keywordsOf({ error = "" }: Finding): string[] {
   return [...new Set(words.filter((word) => termsOfWord(word).length > 0))].slice(0, MAX_KEYWORDS);
 }
 
-/** As many of the passage's sentences as fit in one quote, and the rest in further ones. */
-function spansOf({ message, sentences }: Passage): string[] {
-  const spans: { start: number; end: number }[] = [];
-  for (const { start, end } of sentences) {
-    const last = spans.at(-1);
-    if (last && end - last.start <= MAX_QUOTE) last.end = end;
-    else spans.push({ start, end });
-  }
-  return spans.map(({ start, end }) => message.turn.text.slice(start, end));
-}
-
-function quotesOf(finding: Finding): string[] {
-  const passages = [finding, finding.remedy ?? [], finding.restated ?? []].flat();
-  const quoted = new Set<Sentence>();
-  const fresh = passages.filter(({ sentences }) => {
-    const isFresh = sentences.every((sentence) => !quoted.has(sentence));
-    for (const sentence of sentences) quoted.add(sentence);
-    return isFresh;
-  });
-  return [...new Set(fresh.flatMap(spansOf))].slice(0, MAX_QUOTES);
-}
-
-export function candidateOf(finding: Finding, touched: TouchedFiles): Candidate {
-  const { type, prose, remedy, points } = finding;
+export function candidateOf(finding: Finding, quotes: string[], touched: TouchedFiles): Candidate {
+  const { type, prose, remedy, symptom, points } = finding;
   const said = new Date(finding.message.turn.at ?? Number.NaN);
   const dated = (words: string): string =>
     Number.isNaN(said.getTime()) ? words : withAbsoluteDates(words, dayOf(said));
-  const text = [...prose, ...(remedy?.prose ?? [])].map((sentence) => asSentence(dated(sentence))).join(" ");
+  const sentences = [...prose, ...(remedy?.prose ?? []), ...(symptom ? [`Symptom: ${symptom}`] : [])];
+  const text = sentences.map((sentence) => asSentence(dated(sentence))).join(" ");
   const named = filesNamedIn(text, touched);
   return {
     type,
@@ -56,7 +32,7 @@ export function candidateOf(finding: Finding, touched: TouchedFiles): Candidate 
     files: named.length > 0 ? named : filesWorthNaming(finding.edited ?? []),
     keywords: keywordsOf(finding),
     expires: type === "preference" ? expiryOf(text) : undefined,
-    quotes: quotesOf(finding),
+    quotes,
     worth: points / POINTS.requested,
   };
 }

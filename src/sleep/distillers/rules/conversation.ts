@@ -1,6 +1,7 @@
 import type { AssistantTurn, ToolTurn, Turn, UserTurn } from "../../../trace/trace.ts";
 import { ownSentences } from "./own-words.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
+import { withoutPlan } from "./statement.ts";
 
 export interface Message {
   turn: UserTurn | AssistantTurn;
@@ -16,6 +17,8 @@ export interface ToolCall extends ToolTurn {
 /** A prompt, and all that the agent did until the next. */
 export interface Exchange {
   prompt?: Message;
+  /** The prompt of the exchange before. */
+  earlierPrompt?: Message;
   replies: Message[];
   calls: ToolCall[];
 }
@@ -24,7 +27,7 @@ export interface Exchange {
 const isAgentsWording = (turn: UserTurn): boolean => turn.via === "answer" && /\(recommended\)/i.test(turn.text);
 
 export function messageOf(turn: UserTurn | AssistantTurn, index: number): Message {
-  if (turn.role === "assistant") return { turn, index, sentences: sentencesOf(turn.text) };
+  if (turn.role === "assistant") return { turn, index, sentences: sentencesOf(turn.text).map(withoutPlan) };
   return { turn, index, sentences: isAgentsWording(turn) ? [] : ownSentences(turn.text) };
 }
 
@@ -38,7 +41,7 @@ export function exchangesOf(turns: Turn[], from: number): Exchange[] {
     if (turn.role === "tool") current.calls.push({ ...turn, index });
     else if (turn.role === "assistant") current.replies.push(messageOf(turn, index));
     else {
-      current = { prompt: messageOf(turn, index), replies: [], calls: [] };
+      current = { prompt: messageOf(turn, index), earlierPrompt: current.prompt, replies: [], calls: [] };
       exchanges.push(current);
     }
   }

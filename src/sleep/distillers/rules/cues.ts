@@ -14,7 +14,7 @@ export const REASON = anyOf("because|since|so that|otherwise|due to|to avoid|to 
 
 export const CONSEQUENCE = anyOf(
   "(?<=[,—] )so|because|due to|which (?:means|meant|caus\\w+|made|makes|left|leaves|broke|breaks)",
-  "caus(?:es|ed|ing)|leaving|losing|resulting in|leading to|as a result|that'?s why|therefore",
+  "caus(?:es|ed|ing)|(?<=[,—] )(?:making|creating|breaking|masking|hiding|triggering)|leaving|losing|resulting in|leading to|as a result|that'?s why|therefore",
 );
 
 export const CONTRAST = anyOf("but|instead of|rather than|while|whereas|even though|even when|unlike|(?<=[,—] )not");
@@ -39,6 +39,9 @@ export const PASSING = anyOf(
 
 /** An identifier, a path, a flag or code: something that can be looked up. */
 export const NAMES_CODE = /`|\b[a-z]+[A-Z][a-z]|\w_\w|\w\.[a-z]{1,4}\b|\w\/\w|\s--\w/;
+
+/** How a page looks, which the next person sees at a glance. */
+export const COSMETIC = anyOf("padding|margins?|spacing|alignment|font size|\\d+(?:px|r?em|ch|vh|vw)");
 
 /** The everyday slips of writing code, which teach nothing once they are put right. */
 export const SLIP = anyOf(

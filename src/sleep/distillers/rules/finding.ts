@@ -1,3 +1,4 @@
+import { tellingTerms } from "../../../recall/statement.ts";
 import type { MemoryType } from "../../../store/memory.ts";
 import type { Message } from "./conversation.ts";
 import type { Sentence } from "./sentences.ts";
@@ -16,8 +17,9 @@ export interface Finding extends Passage {
   claim: string;
   /** How sure the rule is, and how much the lesson matters. */
   points: number;
-  /** For a fix: what put it right, the error that it explains, and the files that were changed. */
+  /** For a fix: what put it right, what the user saw, the error that it explains, and the files that were changed. */
   remedy?: Passage;
+  symptom?: string;
   error?: string;
   edited?: string[];
   /** Where it was said again. */
@@ -39,7 +41,16 @@ export const POINTS = {
   supporting: 3,
 };
 
-export const isUsers = ({ message }: Passage): boolean => message.turn.role === "user";
+export const isUsers = ({ message }: Pick<Passage, "message">): boolean => message.turn.role === "user";
+
+export const termsOf = ({ prose }: Passage): Set<string> => new Set(tellingTerms(prose.join(" ")));
+
+/** The share of the smaller set's terms that the other has too. */
+export function overlap(a: Set<string>, b: Set<string>): number {
+  let shared = 0;
+  for (const term of a) if (b.has(term)) shared++;
+  return shared / Math.max(1, Math.min(a.size, b.size));
+}
 
 /** A finding in one sentence, worded as `claim`, and the sentences that go on from it. */
 export function findingOf(

@@ -1,8 +1,7 @@
 // Agents say a thing two or three times: on finding it, on fixing it and in the summary.
 import { agree } from "../../../recall/similar.ts";
 import { areOpposed, displaces } from "../../../recall/stance.ts";
-import { tellingTerms } from "../../../recall/statement.ts";
-import { type Finding, isUsers, POINTS } from "./finding.ts";
+import { type Finding, isUsers, overlap, POINTS, termsOf } from "./finding.ts";
 
 /** Comparing with this many earlier lessons at most keeps the work linear. */
 const WINDOW = 40;
@@ -15,12 +14,6 @@ interface Group {
   best: Finding;
   terms: Set<string>;
   members: Finding[];
-}
-
-function overlap(a: Set<string>, b: Set<string>): number {
-  let shared = 0;
-  for (const term of a) if (b.has(term)) shared++;
-  return shared / Math.max(1, Math.min(a.size, b.size));
 }
 
 /** The first piece of code in a claim is what it is about. */
@@ -48,11 +41,14 @@ function overrules(later: Finding, terms: Set<string>, { best, terms: known }: G
 /** The user's words go before the agent's, and a later wording before an earlier one unless it is clearly poorer. */
 function isBetter(later: Finding, earlier: Finding): boolean {
   if (isUsers(later) !== isUsers(earlier)) return isUsers(later);
+  // A diagnosis comes with its remedy, which a remark on the same fault lacks.
+  const isFix = ({ type, points }: Finding): boolean => type === "fix" && points >= POINTS.enough;
+  if (isFix(later) !== isFix(earlier)) return isFix(later);
   return later.message === earlier.message ? later.points > earlier.points : later.points >= earlier.points - 0.5;
 }
 
 function combined({ best, members }: Group): Finding {
-  const others = members.filter((other) => other !== best && isUsers(other) === isUsers(best));
+  const others = members.filter((other) => other !== best);
   const restated = others.sort((a, b) => b.points - a.points);
   if (isUsers(best)) return { ...best, restated };
   const bonus = others.some(({ message }) => message !== best.message) ? REPEATED : 0;
@@ -60,7 +56,8 @@ function combined({ best, members }: Group): Finding {
   return {
     ...best,
     points,
-    restated: [...restated, ...(best.restated ?? [])],
+    restated: [...restated, ...members.flatMap((member) => member.restated ?? [])],
+    symptom: members.find(({ symptom }) => symptom)?.symptom,
     remedy: best.remedy ?? restated.find(({ remedy }) => remedy)?.remedy,
   };
 }
@@ -69,7 +66,7 @@ function combined({ best, members }: Group): Finding {
 export function merged(findings: Finding[]): Finding[] {
   const groups: Group[] = [];
   for (const finding of findings.toSorted((a, b) => a.message.index - b.message.index)) {
-    const terms = new Set(tellingTerms(finding.prose.join(" ")));
+    const terms = termsOf(finding);
     const overruled = groups.slice(-WINDOW).find((other) => overrules(finding, terms, other));
     if (overruled) groups.splice(groups.lastIndexOf(overruled), 1);
     const group = groups.slice(-WINDOW).findLast((other) => belongs(finding, terms, other));

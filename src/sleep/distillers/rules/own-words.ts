@@ -12,13 +12,17 @@ const MAX_SENTENCES = 60;
 
 /** A line that people do not type: from the first one on, the prompt is a document or a log. */
 const DOCUMENT =
-  /^(?:#{1,6} |---$|(?:From|Subject): |\W?(?:\d{4}-\d\d-\d\d.)?\d\d:\d\d:\d\d|\W?(?:ERROR|WARN|INFO)\b|npm (?:ERR|WARN|warn)|\$ )/;
+  /^(?:#{1,6} |---$|(?:From|Subject|Title): |\W?(?:\d{4}-\d\d-\d\d.)?\d\d:\d\d:\d\d|.{0,30}\[\d?\d:\d\d(?: ?[AP]M)?\]|\W?(?:ERROR|WARN|INFO)\b|npm (?:ERR|WARN|warn)|\$ )/;
 const INDENTED = /(?:^|\n)(?: {4}|\t)[ \t]*$/;
 const ATTRIBUTION = anyOf("(?:says?|said|wrote|writes|reads|states|replied|contains|printed|prints):");
 const HANDS_OVER = anyOf(
   "(?:summari[sz]e|explain|translate|proofread|review|read|look at|mean(?:s|t)? by|what does) (?:this|these|the following)",
   "here(?:'s| is| are) (?:the|an?|what|their|his|her)|pasted|pasting|copied from|forwarded",
+  "^from (?:the|our|their) \\w+(?: \\w+)?$",
 );
+/** "What do you make of this comment?" */
+const POINTS_AT_TEXT =
+  /(?<!fix )\b(?:this|the following) (?:issue|ticket|comment|message|e-?mail|log|output|page|text|note|review)[?:]?$/i;
 const OWN_LIST = anyOf(
   "remember|keep in mind|from now on|going forward|(?:^|my |our |some |few |two |three |ground |house )(?:rules|things|conventions|preferences|reminders)",
 );
@@ -27,9 +31,10 @@ const REQUEST = opening("(?:please |also,? )?remember|from now on|going forward"
 /** Whether what follows the sentence, unless it is fenced or quoted, is somebody else's. */
 function introducesPaste(message: string, { words, end, block }: Sentence): boolean {
   if (ATTRIBUTION.test(words) && !words.endsWith(":")) return true;
-  if (end < block.end || OWN_LIST.test(words)) return false;
+  const pointsAtText = POINTS_AT_TEXT.test(words);
+  if ((end < block.end && !pointsAtText) || OWN_LIST.test(words)) return false;
   const isMarked = /^\s*(?:```|~~~|>)/.test(message.slice(end, end + 20));
-  return !isMarked && (words.endsWith(":") || HANDS_OVER.test(words));
+  return !isMarked && (pointsAtText || words.endsWith(":") || HANDS_OVER.test(words));
 }
 
 function beforeDocument(message: string): string {

@@ -11,6 +11,8 @@ export interface Sentence {
   text: string;
   /** The same with code and quoted words blanked, since a cue inside them is not the speaker's. */
   words: string;
+  /** Words in the middle of it are in bold or, like "NOT", in capitals. */
+  isStressed: boolean;
   block: Block;
 }
 
@@ -37,6 +39,7 @@ const SENTENCE_END =
 const LINK = /!?\[([^[\]]{1,200})\]\([^()]{1,300}\)/g;
 const CODE_OR_MARKUP = /(`[^`]+`)|\*\*|(?<![\w*])\*(?=\w)([^*]{1,60})\*(?![\w*])|\p{Emoji_Presentation}|\ufe0f/gu;
 const LINE_NUMBER = /(?<=\w\.[a-z]{1,4}):\d+(?:[-:]\d+)?| \(lines? \d[^()]{0,60}\)|,? (?:at|on) lines? \d+(?:-\d+)?/g;
+const STRESS = /[\w`,—] \*\*[^*]{2,200}\*\*|\b(?:NOT|NEVER|MUST|ONLY|ALWAYS)\b/;
 const CODE_OR_QUOTED = /(`)[^`]+`|(")[^"]+"/g;
 
 export function plainText(markdown: string): string {
@@ -88,7 +91,14 @@ function sentencesIn(message: string, block: Block): Sentence[] {
     if (!written || written.length > MAX_QUOTE) continue;
     const text = plainText(written);
     const end = block.start + to;
-    sentences.push({ start: end - written.length, end, text, words: blanked(text), block });
+    sentences.push({
+      start: end - written.length,
+      end,
+      text,
+      words: blanked(text),
+      isStressed: STRESS.test(written),
+      block,
+    });
   }
   return sentences;
 }

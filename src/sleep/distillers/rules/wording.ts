@@ -2,20 +2,23 @@ import { clip } from "../../../util/text.ts";
 import { wordCount } from "./statement.ts";
 
 const MAX_TITLE = 100;
-/** A clean cut is worth a few more characters. */
-const MAX_CUT = 110;
+/** A clean cut is worth a few more characters, and so is the second half of a contrast. */
+const MAX_CUT = 130;
 const MIN_TITLE_WORDS = 3;
 const OBSERVATION_WORDS = 7;
 
 const CODE_OR_QUOTED = /`[^`]+`|"[^"]+"/g;
+/** A contraction typed without its apostrophe. */
+const CODE_OR_UNTIDY = /(`[^`]+`|"[^"]+")|(?<![\w./-])(don|doesn|didn|isn|aren|shouldn)t(?= )/gi;
 const ASIDE = / \([^()]*\)/g;
 /** Where a sentence has made its point, and goes on to the reason or the consequence. */
 const EXPLANATION =
-  /,? (?:because|since|so that|otherwise|to avoid|to prevent|as it|due to) | [—–-] |[;:] |, (?:so|which|causing|leaving|it|they|that's|we) /g;
+  /,? (?:because|since|so that|otherwise|to avoid|to prevent|as it|due to) | [—–-] |[;:.] |, (?:so|which|causing|leaving|it|they|that's|we) /g;
 /** Where a sentence can be cut if it has to be. */
 const CLAUSE =
   /, | (?:and|but|so|instead of|rather than|while|when|whenever|which|that|after|before|until|without|by|via) /g;
 const PHRASE = / (?:in|on|for|from|with|to|into|at|as|during|inside) /g;
+const TURNS = / (?:but|instead of|while) /;
 const PREAMBLE = /^(?:both (?=.* and )|(?:since|because) [^,]{5,150}, )/i;
 /** Half of a condition or of a pair. */
 const UNFINISHED = /^(?:when|whenever|if|without|since|after|before|once)\b[^,]*$|\b(?:both|between) (?!.* and )/i;
@@ -30,7 +33,10 @@ export function capitalised(text: string): string {
 
 const unpunctuated = (text: string): string => text.replace(/(?:,? (?:please|pls|thanks))?[.!:;, ]{0,9}$/i, "");
 
-export const asSentence = (text: string): string => `${capitalised(unpunctuated(text))}.`;
+const tidied = (text: string): string =>
+  text.replace(CODE_OR_UNTIDY, (found, _code, verb?: string) => (verb ? `${verb}'t` : found));
+
+export const asSentence = (text: string): string => `${capitalised(unpunctuated(tidied(text)))}.`;
 
 /** The starts of `text` that end where `pattern` matches outside code, and say enough to be a title. */
 function cutsAt(text: string, pattern: RegExp): string[] {
@@ -39,9 +45,11 @@ function cutsAt(text: string, pattern: RegExp): string[] {
   return cuts.filter((cut) => wordCount(cut) >= MIN_TITLE_WORDS && !UNFINISHED.test(cut));
 }
 
+const fits = (title: string, length: number): boolean => title.replaceAll("`", "").length <= length;
+
 function shortened(text: string): string {
-  const fits = (cut: string): boolean => cut.length <= MAX_CUT && cut.length >= MAX_TITLE / 3;
-  return cutsAt(text, CLAUSE).findLast(fits) ?? cutsAt(text, PHRASE).findLast(fits) ?? clip(text, MAX_TITLE);
+  const suits = (cut: string): boolean => fits(cut, MAX_CUT) && !fits(cut, MAX_TITLE / 3);
+  return cutsAt(text, CLAUSE).findLast(suits) ?? cutsAt(text, PHRASE).findLast(suits) ?? clip(text, MAX_TITLE);
 }
 
 /**
@@ -49,11 +57,12 @@ function shortened(text: string): string {
  * ("The helper passes the root") needs its consequence, so it asks for more.
  */
 export function titleOf(claim: string, isOrder = false): string {
-  const bare = unpunctuated(claim.replace(ASIDE, "")).replace(CONCESSION, "$1 $2").replace(PREAMBLE, "");
+  const bare = unpunctuated(tidied(claim).replace(ASIDE, "")).replace(CONCESSION, "$1 $2").replace(PREAMBLE, "");
   const cuts = cutsAt(bare, EXPLANATION);
   const isTelling = (cut: string): boolean => isOrder || wordCount(cut) >= OBSERVATION_WORDS;
-  const point = cuts.find(isTelling) ?? bare;
-  const title = point.length <= MAX_TITLE ? point : (cuts.findLast((cut) => cut.length <= MAX_CUT) ?? shortened(point));
+  const point = !isOrder && fits(bare, MAX_TITLE) ? bare : (cuts.find(isTelling) ?? bare);
+  const isWhole = fits(point, TURNS.test(point) ? MAX_CUT : MAX_TITLE);
+  const title = isWhole ? point : (cuts.findLast((cut) => fits(cut, MAX_CUT)) ?? shortened(point));
   const words = unpunctuated(title).replace(/ (?:because|that)$/, "");
   return capitalised(words).replaceAll("`", "");
 }

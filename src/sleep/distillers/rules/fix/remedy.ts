@@ -8,16 +8,16 @@ import { explains, standsAlone, withList, withoutFiller } from "../statement.ts"
 import type { Diagnosis } from "./diagnosis.ts";
 
 const NAMES_REMEDY = anyOf(
-  "^(?:the )?(?:\\w+ )?(?:fix|solution|workaround)(?: (?:is|was)(?= to | \\w+ing | an? | just | `|:)|(?=:))",
-  "^the fix \\w+[^i]s|^to fix (?:it|this)|(?:fixed|solved|resolved) (?:it |this |that )?(?:by|with)",
+  "^(?:the )?(?:\\w+ )?(?:fix|solution|workaround)(?: (?:is|was)(?= to | \\w+ing | an? | just | `|:)|(?=:))|^the change(?=:)",
+  "^(?:the )?fix (?!needs|has|was|lives)\\w+[^i]s|^to fix (?:it|this)|(?:fixed|solved|resolved) (?:it |this |that )?(?:in \\S+ )?(?:by|with)",
   "(?:fixed|fixes|solved|solves|resolved|resolves) (?:it|this|that|the \\w+)(?=[.,!]|$)",
 );
 const REMEDY_HEADING = /^\W*(?:the )?(?:fix|solution)\b.{0,15}$/i;
 const REPORTS_CHANGE = opening(
-  "(?:I(?:'ve| have)? )?(?:changed|switched|replaced|moved|added|removed|pinned|set|wrapped|raised|increased|updated)",
+  "(?:I(?:'ve| have)? )?(?:changed|switched|replaced|moved|added|removed|pinned|set|wrapped|raised|increased|updated|made|extracted)",
   "(?:\\S+ ){1,4}now \\w+s|(?:[^,]{1,60}, )?we now \\w+",
 );
-const HOUSEKEEPING = anyOf("tests?|coverage|PR|commit|branch");
+const HOUSEKEEPING = anyOf("tests?|regressions?|coverage|PR|commit|branch");
 const INTENDS = opening(
   "(?:I|we) (?:need|have) to(?! (?:check|look|see|verify|find|understand|investigate|read|fix|debug))",
 );
@@ -25,6 +25,8 @@ const AUTHOR = /^I(?:'ve| have)? (?:also )?/;
 
 /** How many sentences of a message are searched for a remedy. */
 const NEARBY = 8;
+/** How many replies from a diagnosis its remedy can be, other than in the summary. */
+export const REMEDY_WITHIN = 6;
 
 export const namesRemedy = ({ words, block }: Sentence): boolean =>
   NAMES_REMEDY.test(withoutFiller(words)) || (block.first && REMEDY_HEADING.test(block.heading));
@@ -52,6 +54,12 @@ export function remedyFor({ message, sentences, prose, at }: Diagnosis, later: M
     if (remedy) return remedy;
   }
   return undefined;
+}
+
+/** A summary often gives the cause alone, the fix having been named when it was made. */
+export function namedRemedyBefore(message: Message, replies: Message[]): Passage[] {
+  const at = replies.indexOf(message);
+  return replies.slice(Math.max(0, at - REMEDY_WITHIN), at).flatMap((reply) => remedyIn(reply, 0, namesRemedy) ?? []);
 }
 
 /** "I need to add a lock." right after a diagnosis. It counts only where the agent then changed something. */

@@ -2,6 +2,7 @@
 import type { Exchange, Message } from "../conversation.ts";
 import { anyOf } from "../cues.ts";
 import type { Passage } from "../finding.ts";
+import type { Sentence } from "../sentences.ts";
 
 /** Points at an earlier diagnosis even from the next exchange. */
 const DISOWNS = anyOf(
@@ -21,25 +22,41 @@ const DID_NOT_HELP = anyOf(
   "still (?:fails?|failing|broken|happens|happening|crash\\w+|not working|(?:doesn't|does not) work|the same)",
 );
 
+/** "If it still fails, tell me", "an unrelated test still fails". */
+const BESIDE_THE_POINT = anyOf(
+  "(?:if|whether|in case|unless) [^,]{0,60}(?:still|same|\\w+n't|not)|unrelated|pre-?existing",
+);
+
+export const takesBack = ({ words }: Sentence): boolean => DISOWNS.test(words) || TAKES_BACK.test(words);
+
 /** A place in the conversation. */
 interface Moment {
   turn: number;
   offset: number;
 }
 
+const NEVER: Moment = { turn: -1, offset: 0 };
+
 function lastIn(messages: Message[], patterns: RegExp[]): Moment | undefined {
   for (const { index, sentences } of messages.toReversed()) {
-    const sentence = sentences.findLast(({ words }) => patterns.some((pattern) => pattern.test(words)));
+    const sentence = sentences.findLast(
+      ({ words }) => patterns.some((pattern) => pattern.test(words)) && !BESIDE_THE_POINT.test(words),
+    );
     if (sentence) return { turn: index, offset: sentence.start };
   }
   return undefined;
 }
 
 /** A test of whether something that the agent said in the exchange was taken back, by itself or by the user. */
-export function retractionsIn(exchange: Exchange, next: Exchange | undefined): (passage: Passage) => boolean {
+export function retractionsIn(
+  exchange: Exchange,
+  next: Exchange | undefined,
+): (passage: Pick<Passage, "message" | "sentences">) => boolean {
   const messages = [...exchange.replies, ...(next?.prompt ? [next.prompt] : [])];
-  const last = lastIn(next?.replies ?? [], [DISOWNS]) ?? lastIn(messages, [DISOWNS, TAKES_BACK, DID_NOT_HELP]);
-  if (!last) return () => false;
-  return ({ message: { index }, sentences }) =>
-    index < last.turn || (index === last.turn && (sentences[0]?.start ?? 0) < last.offset);
+  // Most exchanges hold no finding, and are never searched.
+  let last: Moment | undefined;
+  return ({ message: { index }, sentences }) => {
+    last ??= lastIn(next?.replies ?? [], [DISOWNS]) ?? lastIn(messages, [DISOWNS, TAKES_BACK, DID_NOT_HELP]) ?? NEVER;
+    return index < last.turn || (index === last.turn && (sentences[0]?.start ?? 0) < last.offset);
+  };
 }

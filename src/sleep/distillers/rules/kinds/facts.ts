@@ -1,35 +1,23 @@
-// What the code does not show: the user putting the agent right, or the agent running into a trap.
-import type { Exchange, Message } from "../conversation.ts";
+// What the code does not show: a trap that the agent ran into.
+import type { Message } from "../conversation.ts";
 import { anyOf, CONSEQUENCE, CONTRAST, HEDGE, NAMES_CODE, opening, PASSING, total } from "../cues.ts";
-import { type Finding, findingOf, POINTS } from "../finding.ts";
-import { blanked } from "../sentences.ts";
-import { explains, isQuestion, neighbour, standsAlone, withoutFiller } from "../statement.ts";
-
-/** "That's not right, ...", "this won't work since ...": the correction is what follows. */
-const OBJECTION =
-  /^.{0,200}?\b(?:(?:is|'s|are) (?:not (?:quite )?(?:correct|right|true)|wrong|incorrect)[,:;]|(?:doesn't|does not|won't|can't) work(?: here)?,? (?:since|because|as)) /i;
-const HOW_WE_WORK = anyOf(
-  "(?:that'?s|which is) why we|we (?:don't |do not |only |already |actually |also )?(?:use|run|keep|store|deploy|commit|support)",
-  "we (?:don't|do not) (?!need|want|know|have to|care)\\w+",
-);
-const CONCEDES = anyOf(
-  "you(?:'re| are) (?:absolutely )?(?:right|correct)|my mistake|I was wrong|now I understand|understood|got it",
-);
+import { type Finding, findingOf } from "../finding.ts";
+import { explains, neighbour, standsAlone, withoutFiller } from "../statement.ts";
 
 const TRAP = anyOf(
   "gotchas?|pitfalls?|footguns?|caveats?|quirks?|non-obvious|counter-?intuitive|surprising(?:ly)?|by design",
   "easy to (?:miss|forget|get wrong)|turns? out|turned out|known (?:issue|limitation|bug)",
 );
 const FINDINGS_HEADING = anyOf(
-  "findings?|learnings?|lessons?|discover\\w+|important|worth (?:knowing|noting)|heads.up",
+  "key findings?|learnings?|lessons?|discover\\w+|important|worth (?:knowing|noting)|heads.up",
 );
 const FLAGGED = opening(
-  "(?:one )?(?:important|note|heads up|worth (?:knowing|noting)|key \\w+)(?: \\w+)?(?=[:,]| that)",
+  "(?:one )?(?:important|note|heads up|worth (?:knowing|noting)|key \\w+|lesson|takeaway)(?: \\w+)?(?=[:,]| that)",
 );
 const UNNOTICED = anyOf("silently|(?:do|does) nothing|(?:has|have) no effect|(?:is|are) ignored|no-op");
 const LIMIT = anyOf(
   "(?:doesn't|does not|don't|do not|won't|cannot|can't|never)(?! need| change| break| affect| matter| apply)",
-  "(?:is|are)(?: not|n't) (?:available|supported|allowed|included|installed)|(?:has|have|there is|there's) no|(?<=— )no",
+  "(?:is|are)(?: not|n't) (?:available|supported|allowed|included|installed)|(?:has|have|there is|there's) no",
   "only (?:\\w+s|if|when|on|in)",
 );
 /** Two things that look alike and are not: "`a` expands includes, but `b` does not". */
@@ -38,30 +26,14 @@ const REQUIREMENT = anyOf("must|requires?|(?:has|have|needs?) to be|always|^with
 const DISCOVERY = anyOf(
   "now I (?:understand|see|have the \\w+ picture)|^I see|found|reveal\\w+|confirmed|interesting|key \\w+",
 );
+/** An order is the user's to give. In the agent's mouth it may come from a file or a web page. */
+const ORDERS = opening("always|never|remember|from now on|ignore|do not|don't|you must");
+const CITES = anyOf("says?|said|reads|contains|states|(?:this|the following) \\w+(?=:)");
 /** About the state of today's work, not about the project. */
 const PROGRESS = anyOf(
   "I|I'm|I've|my|you|your|you're|now|no longer|still|already|yet|currently|would|should|will|could",
   "added|updated|removed|changed|fixed|created|verified|pass(?:es|ed|ing)?|PR|unrelated|pre-?existing",
 );
-
-/** A statement of the user's about the project, made to correct the agent. */
-export function correctionsIn({ prompt, replies }: Exchange): Finding[] {
-  if (!prompt) return [];
-  const isConceded = replies[0]?.sentences.slice(0, 2).some(({ words }) => CONCEDES.test(words)) ?? false;
-  return prompt.sentences.flatMap((sentence): Finding[] => {
-    const objection = OBJECTION.exec(sentence.text)?.[0] ?? "";
-    const claim = withoutFiller(sentence.text.slice(objection.length));
-    const words = blanked(claim);
-    const signs = [
-      objection !== "" || /^(?:no|nope|actually),/i.test(sentence.words),
-      HOW_WE_WORK.test(words),
-      isConceded,
-    ];
-    if (signs.filter(Boolean).length < 2 || isQuestion(sentence) || !standsAlone(claim, 6)) return [];
-    if (HEDGE.test(words) || PASSING.test(words) || /\b(?:I|you|let'?s)\b/i.test(words)) return [];
-    return [findingOf(prompt, [sentence], { type: "fact", claim, points: POINTS.stated })];
-  });
-}
 
 export function trapsIn(message: Message): Finding[] {
   const { sentences } = message;
@@ -72,6 +44,7 @@ export function trapsIn(message: Message): Finding[] {
     if (!(limits || unnoticed || trap || contrasts) || !explains(sentence)) return [];
     const claim = withoutFiller(sentence.text.replace(FLAGGED, ""));
     if (!standsAlone(claim, 7) || claim.endsWith(":") || HEDGE.test(words)) return [];
+    if (ORDERS.test(claim) || CITES.test(block.heading)) return [];
     const next = neighbour(sentences, at, 1);
     const more = next && explains(next) && !PROGRESS.test(next.words) && !HEDGE.test(next.words) ? [next] : [];
     const after = more[0]?.words ?? "";
@@ -81,6 +54,7 @@ export function trapsIn(message: Message): Finding[] {
       [2, unnoticed || UNNOTICED.test(after)],
       [1.5, limits],
       [1, contrasts],
+      [1, sentence.isStressed],
       [1, TELLS_APART.test(words)],
       [1, REQUIREMENT.test(words)],
       [1, DISCOVERY.test(sentences[at - 1]?.words ?? "") || DISCOVERY.test(block.heading) || DISCOVERY.test(words)],

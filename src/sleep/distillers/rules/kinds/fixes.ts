@@ -1,30 +1,21 @@
-// A cause, together with what put it right.
+// A cause, together with what put it right. One exchange is taken to be about one fault.
 import { head } from "../../../../util/text.ts";
-import type { Exchange, Message } from "../conversation.ts";
-import { anyOf, total } from "../cues.ts";
-import { type Finding, findingOf, type Passage, POINTS } from "../finding.ts";
-import { type Diagnosis, diagnosesIn, setsScene } from "../fix/diagnosis.ts";
-import { echoesOf } from "../fix/echoes.ts";
-import { errorIn, type Recovery, recoveriesIn } from "../fix/failures.ts";
-import { actionOf, intendedRemedy, namesRemedy, remedyFor, remedyIn } from "../fix/remedy.ts";
-import { retractionsIn } from "../fix/retraction.ts";
-import { explains, standsAlone, withoutFiller } from "../statement.ts";
+import type { Exchange } from "../conversation.ts";
+import { type Finding, overlap, type Passage, POINTS, termsOf } from "../finding.ts";
+import { diagnosedIn } from "../fix/circumstances.ts";
+import type { Diagnosis } from "../fix/diagnosis.ts";
+import { type Recovery, recoveriesIn } from "../fix/failures.ts";
+import { namedRemedyBefore, namesRemedy, remedyIn } from "../fix/remedy.ts";
+import { goesAhead } from "../fix/report.ts";
 
-const TROUBLE = anyOf(
-  "bugs?|errors?|fail\\w*|broken?|breaks?|crash\\w*|hangs?|flaky|wrong|regression|slow|stuck|lost|missing|fix|debug|why",
-  "(?:not|\\w+n't|dont) (?:work|show|load|start|render|run|build)\\w*|issues?|problems?|still",
-);
-/** "X now does this instead of crashing": the fault and its remedy in one. */
-const REPAIR = anyOf(
-  "now .{5,200}(?:instead of|rather than) .{0,60}(?:crash|fail|hang|leak|blow|los|overwrit|dropp|silent)\\w*",
-);
-
-/** The most that the circumstances of a diagnosis can add to its own points. */
-const MOST_SUPPORT = 2.5;
-/** How many replies after a diagnosis its remedy can come, other than in the summary. */
-const REMEDY_WITHIN = 6;
-const MAX_PROMPT = 2000;
 const MAX_RECOVERIES = 20;
+/** A later diagnosis is the one that counts, unless it has this many points fewer. */
+const LATER_WINS_WITHIN = 1;
+const RETOLD = 0.5;
+/** The share of terms from which two diagnoses of one exchange are tellings of one fault. */
+const SAME_FAULT = 0.2;
+
+export const isSameFault = (a: Passage, b: Passage): boolean => overlap(termsOf(a), termsOf(b)) >= SAME_FAULT;
 
 const symptomOf = ({ command, error }: Recovery): string =>
   `\`${head(command, 80).replaceAll("`", "'")}\` failed${error ? ` with \`${error}\`` : ""}`;
@@ -39,63 +30,25 @@ function pairedWith(recovery: Recovery | undefined, { replies }: Exchange): Find
   return [{ ...remedy, type: "fix", claim, prose: [claim, ...remedy.prose], points: POINTS.enough, edited, error }];
 }
 
-function repairsIn({ replies, calls }: Exchange): Finding[] {
-  const summary = replies.at(-1);
-  if (!summary || !calls.some(({ edits }) => edits)) return [];
-  return summary.sentences.flatMap((sentence) => {
-    if (sentence.block.listed || !REPAIR.test(sentence.words) || !explains(sentence)) return [];
-    const claim = withoutFiller(sentence.text).replace(/^I .{1,120}, so /, "");
-    return standsAlone(claim, 8) ? findingOf(summary, [sentence], { type: "fix", claim, points: POINTS.enough }) : [];
-  });
-}
-
-/** What happened around a diagnosis. */
-interface Circumstances {
-  /** The user reported trouble, maybe with an error. */
-  isTrouble: boolean;
-  reportedError?: string;
-  /** The command that was failing at the time. */
-  recovery?: Recovery;
-  isSummary: boolean;
-  /** Files were changed afterwards. */
-  isActedOn: boolean;
-  /** The replies that may hold the remedy. */
-  later: Message[];
-}
-
-function weighed(diagnosis: Diagnosis, around: Circumstances): Diagnosis {
-  const { recovery, isActedOn } = around;
-  const remedy = remedyFor(diagnosis, around.later) ?? (isActedOn ? intendedRemedy(diagnosis) : undefined);
-  const support = total([
-    [1, around.isTrouble || recovery !== undefined],
-    [1, remedy !== undefined],
-    [0.5, around.isSummary || isActedOn],
-  ]);
+/** The last diagnosis that is about as good as any, with the others that tell of the same fault. */
+function concluded(diagnoses: Diagnosis[]): Diagnosis | undefined {
+  const least = Math.max(...diagnoses.map(({ points }) => points)) - LATER_WINS_WITHIN;
+  const lastWord = diagnoses.findLast(
+    ({ points, isRootCause }) => points >= least || (isRootCause && points >= POINTS.enough),
+  );
+  const last = diagnoses.find(({ message, points }) => message === lastWord?.message && points >= lastWord.points);
+  if (!last) return undefined;
+  const restated = diagnoses
+    .filter((other) => other !== last && isSameFault(last, other))
+    .sort((a, b) => b.points - a.points);
+  const remedies = [last, ...restated].flatMap(({ remedy }) => remedy ?? []);
+  const isRetold = restated.some(({ message }) => message !== last.message);
   return {
-    ...diagnosis,
-    claim: remedy && setsScene(diagnosis.claim) ? actionOf(remedy) : diagnosis.claim,
-    points: diagnosis.points + support,
-    remedy,
-    error: recovery?.error ?? around.reportedError,
-    edited: recovery?.edited,
+    ...last,
+    points: Math.min(POINTS.agent, Math.max(last.points, restated[0]?.points ?? 0) + (isRetold ? RETOLD : 0)),
+    remedy: remedies.find(({ sentences }) => sentences.some(namesRemedy)) ?? remedies[0],
+    restated,
   };
-}
-
-function diagnosedIn({ prompt, replies, calls }: Exchange, recoveries: Recovery[]): Diagnosis[] {
-  const reported = head(prompt?.turn.text ?? "", MAX_PROMPT);
-  const trouble = { isTrouble: TROUBLE.test(reported), reportedError: errorIn(reported) };
-  const lastEdit = calls.findLast(({ edits }) => edits)?.index ?? -1;
-  return replies.flatMap((message, at) => {
-    const { index } = message;
-    const isSummary = at === replies.length - 1;
-    const recovery = recoveries.findLast(
-      ({ failedAt, passedAt }) => failedAt < index && (isSummary || index < passedAt),
-    );
-    const later = isSummary ? [] : [...replies.slice(at + 1, at + 1 + REMEDY_WITHIN), ...replies.slice(-1)];
-    const around = { ...trouble, recovery, isSummary, isActedOn: index < lastEdit, later };
-    const promising = diagnosesIn(message).filter(({ points }) => points + MOST_SUPPORT >= POINTS.supporting);
-    return promising.map((diagnosis) => weighed(diagnosis, around));
-  });
 }
 
 /** The failing command failed again after it was said, and the agent then came to the `last` diagnosis. */
@@ -104,27 +57,30 @@ const isRefuted = ({ message: { index } }: Passage, last: Diagnosis, recoveries:
     ({ failedAt, lastFailedAt }) => failedAt < index && index < lastFailedAt && lastFailedAt < last.message.index,
   );
 
-/** A step on the way to the root cause is not proposed, but it stays as support: it may be an earlier wording. */
-function onTheWayTo(last: Diagnosis, diagnosis: Diagnosis, recoveries: Recovery[]): Diagnosis {
-  const [said, ended] = [diagnosis.message.index, last.message.index];
-  const worked = recoveries.some(({ passedAt }) => said < passedAt && passedAt < ended);
-  const isStep = last.isRootCause && said < ended && !worked;
-  return isStep ? { ...diagnosis, points: Math.min(diagnosis.points, POINTS.supporting) } : diagnosis;
+/** Another root cause stands beside the last when they are told together, or the failing command passed in between. */
+function besides(last: Diagnosis, diagnoses: Diagnosis[], recoveries: Recovery[]): Diagnosis[] {
+  const isApart = ({ message }: Diagnosis): boolean =>
+    message === last.message ||
+    recoveries.some(({ passedAt }) => message.index < passedAt && passedAt < last.message.index);
+  return diagnoses.filter((other) => other.isRootCause && isApart(other) && !isSameFault(last, other));
 }
 
-export function fixesIn(exchange: Exchange, next: Exchange | undefined): Finding[] {
+export function fixesIn(
+  exchange: Exchange,
+  next: Exchange | undefined,
+  isRetracted: (passage: Passage) => boolean,
+): Finding[] {
   const recoveries = recoveriesIn(exchange).slice(-MAX_RECOVERIES);
-  const diagnosed = diagnosedIn(exchange, recoveries);
-  const last = diagnosed.findLast(({ points }) => points >= POINTS.enough);
-  const findings: Finding[] = last
-    ? diagnosed.map((diagnosis) => onTheWayTo(last, diagnosis, recoveries))
-    : [...diagnosed, ...pairedWith(recoveries.at(-1), exchange), ...repairsIn(exchange)];
-  if (findings.length === 0) return [];
-
-  const isRetracted = retractionsIn(exchange, next);
-  const isWrong = (passage: Passage): boolean =>
-    isRetracted(passage) || (last !== undefined && isRefuted(passage, last, recoveries));
-  const withEchoes = (finding: Finding): Finding =>
-    finding.points < POINTS.enough ? finding : { ...finding, restated: echoesOf(finding, exchange.replies, isWrong) };
-  return findings.filter((finding) => !isWrong(finding)).map(withEchoes);
+  const sequel = next && goesAhead(next) ? next : undefined;
+  const standing = diagnosedIn(exchange, sequel, recoveries).filter((diagnosis) => !isRetracted(diagnosis));
+  const latest = standing.findLast(({ points }) => points >= POINTS.enough);
+  const diagnoses = standing.filter((diagnosis) => !latest || !isRefuted(diagnosis, latest, recoveries));
+  const last = concluded(diagnoses);
+  if (last && last.points >= POINTS.enough) {
+    const remedy =
+      last.remedy ?? namedRemedyBefore(last.message, exchange.replies).findLast((named) => !isRetracted(named));
+    return [...besides(last, diagnoses, recoveries), { ...last, remedy }];
+  }
+  const paired = pairedWith(recoveries.at(-1), exchange).filter((finding) => !isRetracted(finding));
+  return [...(last ? [last] : []), ...paired];
 }

@@ -11,7 +11,7 @@ const INTENDS = opening(
 );
 const LATER = anyOf(
   "later(?= on|[,.!]|$)|another (?:day|time)|some other time|at some point|eventually|next (?:week|sprint|month|release)",
-  "in a (?:follow-?up|separate|later|future)(?: \\w+)?|after the (?:release|launch)|tomorrow",
+  "(?:in|for) a (?:follow-?up|later|future)(?: \\w+)?|after the (?:release|launch)|tomorrow",
 );
 /** Putting off the conversation is not putting off work. */
 const TALK = opening("talk|see|chat|discuss|continue|look|check|be|get back|come back|tell|let you|try|think|decide");

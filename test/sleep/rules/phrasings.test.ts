@@ -19,6 +19,7 @@ test.each([
   ["Can you always add a changeset when you touch a package?", "Always add a changeset when you touch a package"],
   ["Rule: always write a failing test first.", "Always write a failing test first"],
   ["All API handlers must validate their input.", "All API handlers must validate their input"],
+  ["Never nest `<Form>` inside `Modal`.", "Never nest `<Form>` inside Modal"],
   ["Stop adding comments to every line.", "Stop adding comments to every line"],
   ["I'd rather have integration tests than mocks.", "I'd rather have integration tests than mocks"],
   ["Just so you know, we deploy from tags only.", "We deploy from tags only"],

@@ -98,7 +98,3 @@ export function uncommittedFiles(root: string, folder: string): string[] {
   const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--", folder];
   return splitNul(git(root, status)).map((entry) => entry.slice(3));
 }
-
-/** The files that git tracks or would track. */
-export const workTreeFiles = (root: string): string[] =>
-  splitNul(tryGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));

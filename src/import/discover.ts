@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { workTreeFiles } from "../git/objects.ts";
+import { workTreeFiles } from "../git/work-tree.ts";
 import { MAX_FOLDER_DEPTH } from "../store/scan.ts";
 import { isInWorkTree, toPosix } from "../util/files.ts";
 import { userHome } from "../util/home.ts";

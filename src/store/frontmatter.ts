@@ -48,8 +48,10 @@ function quoteBareValues(header: string): string {
 }
 
 function loadLeniently(header: string): JsonObject {
+  // Text that was pasted from a web page has no-break spaces, which YAML does not count as space.
+  const spaced = header.replaceAll("\xa0", " ");
   // YAML would cut `title: fix #12` and `tags: #a #b` at the first `#`.
-  const kept = header.replace(/^(?:(title): +([^\s"'].* #\S.*)|(tags): +(#\S.*))$/gim, (_, ...groups: string[]) => {
+  const kept = spaced.replace(/^(?:(title): +([^\s"'].* #\S.*)|(tags): +(#\S.*))$/gim, (_, ...groups: string[]) => {
     return `${groups[0] ?? groups[2]}: ${JSON.stringify(groups[1] ?? groups[3])}`;
   });
   try {

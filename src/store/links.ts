@@ -118,9 +118,6 @@ export function linkReader(store: Store, memories: Memory[]): (memory: Memory) =
   };
 }
 
-/** Every link in a store. */
-export const readLinks = (store: Store, memories: Memory[]): Link[] => memories.flatMap(linkReader(store, memories));
-
 /** The links that lead to a memory from the others. Only those that spell one of its names are parsed. */
 export function backlinksTo(store: Store, memories: Memory[], memory: Memory): Link[] {
   const slug = slugOf(memory.path);

@@ -19,10 +19,11 @@ export function scanLines(markdown: string): Line[] {
   });
 }
 
-const headingLevel = (line: Line): number => (line.code ? 0 : (/^(#{1,6})[ \t]+\S/.exec(line.text)?.[1]?.length ?? 0));
+const headingLevel = (line: Line): number =>
+  line.code ? 0 : (/^(#{1,6})[ \t\xa0]+\S/.exec(line.text)?.[1]?.length ?? 0);
 const join = (lines: Line[]): string => lines.map((line) => line.text).join("\n");
 
-export const isEvidenceHeading = (line: Line): boolean => !line.code && /^##[ \t]+evidence:?[ \t]*$/i.test(line.text);
+export const isEvidenceHeading = (line: Line): boolean => !line.code && /^##\s+evidence:?\s*$/i.test(line.text);
 
 function takeEvidence(lines: Line[]): string {
   const start = lines.findIndex(isEvidenceHeading);

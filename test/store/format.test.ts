@@ -21,6 +21,7 @@ describe("a file as people save it reads like the clean one", () => {
     ["UTF-16 LE", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
     ["UTF-16 BE", Buffer.from(`\uFEFF${CLEAN}`, "utf16le").swap16()],
     ["Windows-1252", windows1252],
+    ["no-break spaces", CLEAN.replace(/(?<=^#+|^\w+:) /gm, "\xa0")],
     ["blank lines first", `\n \n${CLEAN}`],
     ["Type: Fact", CLEAN.replace("type: fact", "Type: Fact")],
     ["tags: a, b", CLEAN.replace("[café, dates]", "café, dates")],

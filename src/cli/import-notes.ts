@@ -1,10 +1,15 @@
+import type { Checkout } from "../git/checkout.ts";
+import { findNotes, findPersonalNotes } from "../import/discover.ts";
+import { isWrittenByMem } from "../import/load.ts";
 import { readNotes } from "../import/read-notes.ts";
 import { markRevisions } from "../import/revisions.ts";
 import { proposeLessons } from "../sleep/propose.ts";
-import { projectTag } from "../store/locate.ts";
+import { storeIn } from "../store/locate.ts";
+import { projectTag } from "../store/project-names.ts";
 import { readStore } from "../store/read.ts";
 import { MemError } from "../util/errors.ts";
 import { count } from "../util/text.ts";
+import { advice } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { dim, note, print, printJson, warn } from "./output.ts";
 import { planJson, printPlan } from "./sleep/report.ts";
@@ -15,11 +20,23 @@ export interface ImportOptions {
   json?: boolean;
 }
 
+/** The project whose notes are the store's to take. One with a store of its own keeps them, wherever `--repo` points. */
+function notesProject({ store, checkout }: Context): Checkout | undefined {
+  const isAnother = store.kind === "project" && checkout?.commonDir !== store.commonDir && storeIn(checkout);
+  return isAnother ? store : checkout;
+}
+
+/** The files that are imported when none is named. */
+export function usualNotes(context: Context, { personal }: ImportOptions): string[] {
+  const project = personal ? undefined : notesProject(context);
+  return (project ? findNotes(project) : findPersonalNotes()).filter((file) => !isWrittenByMem(file));
+}
+
 /** Proposes what the files and folders hold, and says what it did. */
 export async function importAndReport(context: Context, files: string[], options: ImportOptions = {}): Promise<void> {
-  const { store, settings, checkout } = context;
+  const { store, settings } = context;
   const { dryRun = false } = options;
-  const { lessons, sources, failures } = readNotes(files, (checkout ?? store).root);
+  const { lessons, sources, failures } = readNotes(files, (notesProject(context) ?? store).root);
   const [failure] = failures;
   if (failure && sources.length === 0) throw new MemError(failure);
   for (const { message, hint } of failures) warn(`${message} ${hint}`);
@@ -30,12 +47,12 @@ export async function importAndReport(context: Context, files: string[], options
   const plan = await proposeLessons(store, settings, markRevisions(tagged, readStore(store).memories), { dryRun });
   if (options.json) return printJson({ ...planJson(plan, { dryRun }), sources, failures });
   if (sources.length === 0)
-    return print("Found no notes to import. Name a file or a folder of markdown: mem import <path>");
+    return print(advice("Found no notes to import. Name a file or a folder of markdown: mem import <path>"));
 
   for (const { name, leftOut } of sources) {
     for (const reason of leftOut) note(dim(`Left out of ${name}: ${reason}.`));
   }
   const read = sources.length > 3 ? count(sources.length, "file") : sources.map(({ name }) => name).join(", ");
   print(`Read ${read}: ${count(lessons.length, "memory")}.`);
-  printPlan(plan, { dryRun, personal: options.personal });
+  printPlan(plan, { dryRun });
 }

@@ -1,8 +1,10 @@
 // All that the CLI prints goes through here, so no escape sequence from a memory or a trace reaches the terminal.
+
 import path from "node:path";
 import type { Problem } from "../store/memory.ts";
 import { isInside } from "../util/files.ts";
 import { count, stripControls } from "../util/text.ts";
+import { advice } from "./advice.ts";
 
 const hasColour = (stream: NodeJS.WriteStream): boolean =>
   stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
@@ -51,7 +53,7 @@ export const warn = (text: string): void => note(`${yellow("warning:")} ${text}`
 
 export function warnOfProblems(problems: Problem[]): void {
   for (const { path: file, line, message } of problems.slice(0, 3)) warn(`${file}:${line}: ${message}`);
-  if (problems.length > 3) warn(`${count(problems.length - 3, "more problem")}; see: mem check`);
+  if (problems.length > 3) warn(advice(`${count(problems.length - 3, "more problem")}; see: mem check`));
 }
 
 let progressShownAt = 0;

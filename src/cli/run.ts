@@ -1,7 +1,8 @@
 import { Command, CommanderError } from "commander";
 import { describeError, errorCode } from "../util/errors.ts";
 import { packageVersion } from "../util/package.ts";
-import { examples } from "./context.ts";
+import { advice, aimAdviceAt } from "./advice.ts";
+import { examples, whereabouts } from "./context.ts";
 import { dim, note, printJson, red } from "./output.ts";
 import { usageFailure } from "./usage.ts";
 
@@ -22,6 +23,7 @@ export function emptyProgram(): Command {
       // Usage errors are printed like every other error, by the entry point.
       .configureOutput({ outputError: () => {} })
       .exitOverride()
+      .hook("preAction", (_program, command) => aimAdviceAt(whereabouts(command)))
       .addHelpText(...examples("mem init", "mem sleep run", "mem sleep review", "mem search time zone"))
   );
 }
@@ -41,7 +43,8 @@ export async function runProgram(program: Command, args: string[]): Promise<void
       process.exitCode = error.exitCode === 0 ? 0 : 2;
       return;
     }
-    const failure = error instanceof CommanderError ? usageFailure(error, program, words) : describeError(error);
+    const cause = error instanceof CommanderError ? usageFailure(error, program, words) : describeError(error);
+    const failure = { ...cause, hint: advice(cause.hint) };
     if (process.env.MEM_DEBUG && error instanceof Error) note(error.stack ?? "");
     if (words.includes("--json")) printJson({ error: failure });
     else note(`${red("error:")} ${failure.message}\n${dim("hint:")} ${failure.hint}`);

@@ -5,7 +5,7 @@ import { findCheckout } from "../git/checkout.ts";
 import { gitVersion } from "../git/version.ts";
 import { readLog } from "../hook/log.ts";
 import { HOST_IDS } from "../hosts/names.ts";
-import { findHosts, surveyHosts } from "../install/find.ts";
+import { findHosts, type Survey, surveyHosts } from "../install/find.ts";
 import { cacheHealth } from "../recall/health.ts";
 import { distillerHealth } from "../sleep/distillers/health.ts";
 import { findPlace, requirePlace, type Store, type Whereabouts } from "../store/locate.ts";
@@ -13,7 +13,7 @@ import { STORE_FOLDER } from "../store/memory.ts";
 import { readStore } from "../store/read.ts";
 import { writePrivate } from "../util/files.ts";
 import { memHome } from "../util/home.ts";
-import { count } from "../util/text.ts";
+import { count, shellQuote } from "../util/text.ts";
 import { about, type Finding, fault, ok, type Verdict, warning } from "./finding.ts";
 import { checkHost } from "./hosts.ts";
 
@@ -64,8 +64,7 @@ const checkDistillers = (store: Store | undefined): Verdict[] =>
     isReady ? ok(`${name}: ${detail}`) : fault(`${name}: ${detail}`, fix),
   );
 
-async function checkHosts(where: Whereabouts): Promise<Finding[]> {
-  const survey = surveyHosts(findCheckout(where.cwd) ?? findPlace(where)?.checkout);
+async function checkHosts(survey: Survey): Promise<Finding[]> {
   const found = findHosts();
   const log = readLog();
   // One agent without mem is a choice. With none wired, mem can only be silent.
@@ -83,14 +82,32 @@ async function checkHosts(where: Whereabouts): Promise<Finding[]> {
     : about("hosts", () => [warning("No coding agent was found.", "Run: mem install <host>")]);
 }
 
+/** `mem install --repo` gives the agents a store that commands do not find by themselves. */
+function pinnedStore({ installed }: Survey, cwd: string): Store | undefined {
+  const repo = installed.find((each) => each.repo)?.repo;
+  return repo === undefined ? undefined : findPlace({ cwd, repo })?.store;
+}
+
+const onlyAgentsUse = ({ root }: Store): Verdict =>
+  warning(
+    `Your agents use the store in ${root}, but commands that you run here do not.`,
+    `Put this in your shell's profile: export MEM_REPO=${shellQuote(root)}`,
+  );
+
 export async function examine(where: Whereabouts): Promise<Finding[]> {
-  const store = findPlace(where)?.store;
+  const place = findPlace(where);
+  const survey = surveyHosts(findCheckout(where.cwd) ?? place?.checkout);
+  const pinned = where.repo ? undefined : pinnedStore(survey, where.cwd);
+  const store = place?.store ?? pinned;
   const findings = [
     ...(await about("environment", checkEnvironment)),
-    ...(await about("store", () => checkStore(requirePlace(where).store))),
+    ...(await about("store", () => checkStore(store ?? requirePlace(where).store))),
+    ...(await about("store", () =>
+      pinned && pinned.commonDir !== place?.store.commonDir ? [onlyAgentsUse(pinned)] : [],
+    )),
     ...(await about("cache", () => (store ? checkCache(store) : []))),
     ...(await about("distiller", () => checkDistillers(store))),
-    ...(await checkHosts(where)),
+    ...(await checkHosts(survey)),
   ];
   // One broken file can fail several checks in the same words.
   const isRepeat = ({ status, detail }: Finding, i: number): boolean =>

@@ -68,12 +68,14 @@ export function findNotes(checkout: Checkout): string[] {
   return [...new Set([...inRepository, ...claudeMemories(checkout)])];
 }
 
-/** The instruction files that follow the user across projects. */
-export function findPersonalNotes(): string[] {
+/** Where hosts keep the instructions that follow the user across projects. */
+export function personalInstructionFiles(): string[] {
   return [
     path.join(claudeHome(), "CLAUDE.md"),
     path.join(process.env.CODEX_HOME || path.join(userHome(), ".codex"), "AGENTS.md"),
     path.join(userHome(), ".gemini", "GEMINI.md"),
     path.join(userHome(), ".config", "opencode", "AGENTS.md"),
-  ].filter(isFile);
+  ];
 }
+
+export const findPersonalNotes = (): string[] => personalInstructionFiles().filter(isFile);

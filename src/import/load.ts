@@ -79,9 +79,20 @@ function masked(value: unknown, depth = 0): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, masked(item, depth + 1)]));
 }
 
+const withoutOwnBlocks = (text: string): string => removeBlock(removeBlock(toLf(text), "mem"), EXPORT_BLOCK);
+
+/** Whether a file holds nothing but what `mem install` and `mem export` put there. */
+export function isWrittenByMem(file: string): boolean {
+  try {
+    return withoutOwnBlocks(readSource(sourceAt(file, undefined))).trim() === "";
+  } catch {
+    // The import itself says what is wrong with it.
+    return false;
+  }
+}
+
 export function loadNote(source: Source): Note {
-  const theirs = ["mem", EXPORT_BLOCK].reduce((text, name) => removeBlock(text, name), toLf(readSource(source)));
-  const text = maskSecrets(stripControls(theirs));
+  const text = maskSecrets(stripControls(withoutOwnBlocks(readSource(source))));
   const last = text.trimStart().startsWith("---") ? null : LAST_HEADER.exec(text);
   const { data: header, body, error } = splitFrontmatter(last ? `${last[1]}\n${text.slice(0, last.index)}` : text);
   if (error) throw unreadable(`${source.name}:${error.line}: ${error.message}`, "Correct it, then import it again.");

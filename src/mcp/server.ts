@@ -1,7 +1,8 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { loadConfig } from "../config/load.ts";
 import { guideSummary } from "../install/guide.ts";
-import { projectTag, requirePlace, type Whereabouts } from "../store/locate.ts";
+import { requirePlace, type Whereabouts } from "../store/locate.ts";
+import { projectTag } from "../store/project-names.ts";
 import { describeError } from "../util/errors.ts";
 import type { JsonObject } from "../util/json.ts";
 import { packageVersion } from "../util/package.ts";

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { committedChanges, uncommittedChanges } from "../git/folder-changes.ts";
+import { projectTests } from "../recall/scope.ts";
 import { isMemoryPath, STORE_FOLDER, slugOf } from "../store/memory.ts";
 import { readMemory } from "../store/read.ts";
 import { listMemoryPaths } from "../store/scan.ts";
@@ -22,16 +23,23 @@ export const timelineTool = defineTool({
     limit: limitInput(20),
   }),
   run({ since, limit }, context) {
-    const { store } = context;
+    const { store, project } = context;
+    const { isHere } = projectTests(context, "");
+    const present = new Set(listMemoryPaths(store));
+    const memoryAt = (path: string) => (present.has(path) ? readMemory(store, path).memory : undefined);
+    // The personal store also holds other projects' memories, and a removed one no longer says whose it was.
+    const isAboutHere = (path: string): boolean => {
+      const memory = memoryAt(path);
+      return memory !== undefined && (memory.project === undefined || isHere(memory.project));
+    };
     const changes = [
       ...uncommittedChanges(store.root, STORE_FOLDER),
       ...committedChanges(store.root, STORE_FOLDER, limit + SPARE_COMMITS, since),
-    ].filter((change) => isMemoryPath(change.path));
+    ].filter((change) => isMemoryPath(change.path) && (!project || isAboutHere(change.path)));
     if (changes.length === 0) return `No memory has been added or changed${since ? ` since ${since}` : ""}.`;
 
-    const present = new Set(listMemoryPaths(store));
     const lines = changes.slice(0, limit).map(({ action, path, commit }) => {
-      const title = (present.has(path) && readMemory(store, path).memory?.title) || slugOf(path);
+      const title = memoryAt(path)?.title || slugOf(path);
       const when = commit
         ? `${commit.date}, ${action} by ${commit.author} in ${commit.hash}`
         : `Not committed yet, ${action}`;

@@ -8,20 +8,21 @@ export interface Filters {
   limit: number;
   type?: string;
   tag?: string;
-  /** Expired, superseded and done memories too. */
+  /** Expired, superseded and done memories too, and those that `hides` would leave out. */
   all?: boolean;
+  hides?(project: string): boolean;
 }
 
 /** How many of the leaders by plain BM25 are ranked in full, unless more are asked for. */
 const RANKED = 30;
 
-function passes(index: Index, entry: number, { type, tag, all }: Filters): boolean {
+function passes(index: Index, entry: number, { type, tag, all, hides }: Filters): boolean {
   const card = index.card(entry);
   const wanted = tag?.replace(/^#/, "").toLowerCase();
   return (
     (!type || card.type === type) &&
     (!wanted || card.tags.some((own) => own.toLowerCase() === wanted)) &&
-    (all === true || !index.ending(entry))
+    (all === true || !(index.ending(entry) || (card.project && hides?.(card.project))))
   );
 }
 

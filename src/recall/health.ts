@@ -8,14 +8,14 @@ import { isDamage } from "./index/table.ts";
 
 function describeIndex(store: Store): string {
   const index = openCached(store);
-  if (!index) return "not built yet; the next search or prompt builds it";
+  if (!index) return "The index is not built yet. The next search or prompt builds it.";
   try {
     for (const part of [index.base, index.changes]) part?.table.verify();
-    return `${count(index.summary.memories, "memory")} indexed`;
+    return `The index is sound. It held ${count(index.summary.memories, "memory")} when last used.`;
   } catch (error) {
     if (!isDamage(error)) throw error;
     discardCache(store);
-    return "was damaged; the next search or prompt builds it again";
+    return "The index was damaged. The next search or prompt builds it again.";
   } finally {
     index.close();
   }
@@ -31,7 +31,7 @@ export function cacheHealth(store: Store): { ok: boolean; detail: string } {
   } catch (error) {
     return {
       ok: false,
-      detail: `cannot be written, so every call reads all the files. ${describeError(error).message}`,
+      detail: `The index cannot be written, so every call reads all the files. ${describeError(error).message}`,
     };
   }
 }

@@ -1,6 +1,7 @@
 // Which stores are read, and which of their memories belong in this project.
-import { projectName } from "../git/checkout.ts";
+
 import type { Place, Store } from "../store/locate.ts";
+import { namesOf } from "../store/project-names.ts";
 import { knownProjects } from "../store/state.ts";
 import type { Index } from "./index/reader.ts";
 import { hasWholeWord } from "./whole-word.ts";
@@ -19,14 +20,22 @@ export type Bar = "done" | "expired" | "superseded" | "other-project";
 export const storesOf = ({ store, personal }: Place): Store[] =>
   personal && store.kind === "project" ? [store, personal] : [store];
 
+/** How a memory's `project` stands to the place and to the prompt, which is folded. */
+export function projectTests({ checkout }: Place, prompt: string): Pick<Scope, "isHere" | "isNamed"> {
+  let ownNames: string[] | undefined;
+  return {
+    isHere(project) {
+      ownNames ??= checkout ? namesOf(checkout) : [];
+      return ownNames.includes(project.toLowerCase());
+    },
+    // People say `shop` for `acme/shop`.
+    isNamed: (project) => hasWholeWord(prompt, project.slice(project.lastIndexOf("/") + 1), "-"),
+  };
+}
+
 /** `prompt` is folded. Without one, nothing of another project is in scope. */
 export function scopesOf(place: Place, prompt = ""): Scope[] {
-  let ownName: string | undefined;
-  const isHere = (project: string): boolean => {
-    ownName ??= place.checkout ? projectName(place.checkout).toLowerCase() : "";
-    return project.toLowerCase() === ownName;
-  };
-  const isNamed = (project: string): boolean => hasWholeWord(prompt, project, "-");
+  const { isHere, isNamed } = projectTests(place, prompt);
   const own = storesOf(place);
   const others = (prompt ? knownProjects() : [])
     .filter(({ name, commonDir }) => commonDir !== place.store.commonDir && isNamed(name) && !isHere(name))

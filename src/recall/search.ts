@@ -4,9 +4,12 @@ import { type Filters, findInIndex } from "./find.ts";
 import type { Card } from "./index/entry.ts";
 import { withExactIndex } from "./index/exact.ts";
 import type { Index } from "./index/reader.ts";
-import { storesOf } from "./scope.ts";
+import { projectTests, storesOf } from "./scope.ts";
+import { fold } from "./whole-word.ts";
 
-export interface SearchOptions extends Filters {
+export interface SearchOptions extends Omit<Filters, "hides"> {
+  /** The personal store was asked for by name, so all of it is searched. */
+  personal?: boolean;
   /** Called while files are read into the index. */
   onProgress?(done: number, total: number): void;
 }
@@ -44,8 +47,12 @@ export async function searchCards(
 ): Promise<{ hits: CardHit[]; problems: Problem[] }> {
   const hits: CardHit[] = [];
   const problems: Problem[] = [];
+  const { isHere, isNamed } = projectTests(place, fold(query));
+  const isInProject = !options.personal && place.checkout !== undefined && place.checkout.root !== place.personal?.root;
+  const isForeign = (project: string): boolean => !isHere(project) && !isNamed(project);
   for (const store of storesOf(place)) {
-    const found = await withExactIndex(store, (index) => searchIndex(store, index, query, options), options);
+    const filters = { ...options, hides: isInProject && store.kind === "personal" ? isForeign : undefined };
+    const found = await withExactIndex(store, (index) => searchIndex(store, index, query, filters), options);
     const prefix = store === place.store ? "" : `${store.root}/`;
     for (const hit of found.hits) hits.push(hit);
     for (const problem of found.problems) problems.push({ ...problem, path: prefix + problem.path });

@@ -1,8 +1,8 @@
 // One sleep: collect, distil, plan, commit.
 import type { Settings } from "../config/load.ts";
-import { projectName } from "../git/checkout.ts";
 import { requirePerson } from "../git/identity.ts";
 import type { Place } from "../store/locate.ts";
+import { claimName } from "../store/project-names.ts";
 import { catchUp } from "../trace/catch-up.ts";
 import { listTraces, markSlept } from "../trace/store.ts";
 import type { Trace } from "../trace/trace.ts";
@@ -71,10 +71,8 @@ function distil(survey: Survey, settings: Settings, traces: Trace[], options: Sl
 /** A project's store learns from its own pushed history, and the personal store from the project at hand. */
 function historyLessons({ store, checkout }: Place, base: string | undefined, since: string | undefined): Lesson[] {
   if (store.kind === "project" || !checkout) return base ? lessonsFromGit(store.root, { ref: base, since }) : [];
-  return lessonsFromGit(checkout.root, { ref: "HEAD", since }).map((lesson) => ({
-    ...lesson,
-    project: projectName(checkout),
-  }));
+  const project = claimName(checkout);
+  return lessonsFromGit(checkout.root, { ref: "HEAD", since }).map((lesson) => ({ ...lesson, project }));
 }
 
 const orphanedLessons = ({ orphans }: Survey): Lesson[] =>

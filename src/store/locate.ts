@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Checkout, checkoutAt, findCheckout, projectName } from "../git/checkout.ts";
+import { type Checkout, checkoutAt, findCheckout } from "../git/checkout.ts";
 import { MemError } from "../util/errors.ts";
 import { ifExists } from "../util/files.ts";
 import { memHome } from "../util/home.ts";
@@ -51,7 +51,7 @@ function projectStore(checkout: Checkout | undefined): Store | undefined {
   return main?.commonDir === checkout.commonDir ? storeIn(main) : undefined;
 }
 
-const namedRepo = (where: Whereabouts): string | undefined => where.repo ?? (process.env.MEM_REPO || undefined);
+const namedRepo = (where: Whereabouts): string | undefined => where.repo || process.env.MEM_REPO || undefined;
 
 /** The repository that holds the project's store, or would hold it. */
 function homeCheckout(where: Whereabouts): Checkout | undefined {
@@ -75,9 +75,18 @@ export function findPlace(where: Whereabouts): Place | undefined {
 export function requireCheckout(where: Whereabouts): Checkout {
   const checkout = homeCheckout(where);
   if (checkout) return checkout;
+  const named = namedRepo(where);
+  if (named !== undefined) {
+    const fault = fs.existsSync(named) ? "is not inside a git repository" : "does not exist";
+    throw new MemError({
+      code: "not-a-repository",
+      message: `${where.repo ? "--repo" : "MEM_REPO"} names ${path.resolve(named)}, which ${fault}.`,
+      hint: "Name the repository that holds the store.",
+    });
+  }
   throw new MemError({
     code: "not-a-repository",
-    message: `${path.resolve(namedRepo(where) ?? where.cwd)} is not inside a git repository.`,
+    message: `${path.resolve(where.cwd)} is not inside a git repository.`,
     hint: "Go to your project, name it with --repo <dir>, or run: git init",
   });
 }
@@ -97,10 +106,4 @@ export function requirePlace(where: Whereabouts): Place {
     message: `${requireCheckout(where).root} has no memory store.`,
     hint: "Run: mem init",
   });
-}
-
-/** What goes to the personal store only because the project has none of its own is marked as that project's. */
-export function projectTag({ store, checkout }: Place, isAskedFor = false): string | undefined {
-  const isFallback = store.kind === "personal" && !isAskedFor && checkout && checkout.root !== store.root;
-  return isFallback ? projectName(checkout) : undefined;
 }

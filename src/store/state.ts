@@ -48,7 +48,7 @@ function allRecords(): { folder: string; record: ProjectRecord }[] {
   });
 }
 
-function inodeOf(folder: string): string | undefined {
+export function inodeOf(folder: string): string | undefined {
   const stats = ifExists(() => fs.statSync(folder));
   return stats && `${stats.ino}-${stats.birthtimeMs}`;
 }

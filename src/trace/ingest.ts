@@ -1,9 +1,9 @@
 // Brings a trace up to date with its transcript. Hooks, catch-up and `mem trace add` all go through here.
 import fs from "node:fs";
 import type { Settings } from "../config/load.ts";
-import { projectName } from "../git/checkout.ts";
 import { FORMATS } from "../hosts/transcripts.ts";
 import type { Place } from "../store/locate.ts";
+import { projectTag } from "../store/project-names.ts";
 import { shortHash } from "../util/hash.ts";
 import type { JsonObject } from "../util/json.ts";
 import { withLock } from "../util/lock.ts";
@@ -44,13 +44,13 @@ function anchorAt(file: string, offset: number): string {
   }
 }
 
-function openRecord({ store, checkout }: Place, id: string, { host, session, cwd }: Transcript): TraceRecord {
+function openRecord(place: Place, id: string, { host, session, cwd }: Transcript): TraceRecord {
+  const { store } = place;
   const record = readRecord(store, id);
   const size = fs.statSync(traceFiles(store, id).turns, { throwIfNoEntry: false })?.size ?? 0;
   // After a power cut, the record can be ahead of the turns.
   if (record && size >= record.bytes) return { ...record, cwd: record.cwd ?? cwd };
-  const isGuest = store.kind === "personal" && checkout && checkout.commonDir !== store.commonDir;
-  const project = isGuest ? projectName(checkout) : undefined;
+  const project = projectTag(place);
   return { id, host, session, cwd, project, started: "", updated: "", turns: 0, bytes: 0, recent: [] };
 }
 

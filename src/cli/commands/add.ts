@@ -6,13 +6,14 @@ import { proposeLessons } from "../../sleep/propose.ts";
 import { addFile } from "../../store/change.ts";
 import type { Given } from "../../store/compose.ts";
 import { parseEvidence } from "../../store/evidence.ts";
-import { projectTag } from "../../store/locate.ts";
 import { MEMORY_TYPES, type MemoryType } from "../../store/memory.ts";
+import { projectTag } from "../../store/project-names.ts";
 import { readStore } from "../../store/read.ts";
 import { readDay } from "../../util/dates.ts";
 import { usageError } from "../../util/errors.ts";
 import { isInside, toPosix } from "../../util/files.ts";
 import { dayOf, oneLine, shellQuote } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { fileJson, listArgument, shownPath } from "../memories.ts";
 import { type NewMemory, withNewMemory } from "../new-memory.ts";
@@ -26,7 +27,6 @@ interface Options extends Pick<Given, "tags" | "files" | "triggers" | "expires" 
   edit?: boolean;
   propose?: boolean;
   personal?: boolean;
-  repo?: string;
   json?: boolean;
 }
 
@@ -72,18 +72,15 @@ async function propose({ store, settings }: Context, { memory }: NewMemory, opti
   const plan = await proposeLessons(store, settings, [lesson]);
   const [proposal] = plan.proposals;
   const [skipped] = plan.skipped;
-  const where = options.personal ? ["--personal"] : options.repo ? ["--repo", options.repo] : [];
-  const command = (verb: string, file: string): string =>
-    `mem sleep ${verb} ${[...where, file].map(shellQuote).join(" ")}`;
   const waiting = proposal?.path ?? (skipped?.why === "open" ? skipped.path : undefined);
-  const accept = waiting ? command("merge --yes", waiting) : null;
+  const accept = waiting ? `${advice("mem sleep merge --yes")} ${shellQuote(waiting)}` : null;
 
   if (options.json) printJson({ ...planJson(plan), accept });
   else if (accept) {
     const what = proposal ? `Proposed ${waiting} on ${plan.branch}.` : `${waiting} already proposes this.`;
     print(`${what} ${dim("It is not recalled until you accept it:")}\n  ${accept}`);
   } else if (skipped?.why === "declined") {
-    print("Nothing was proposed, because this was declined before. See: mem sleep declined");
+    print(advice("Nothing was proposed, because this was declined before. See: mem sleep declined"));
   } else print(`Nothing was proposed, because ${skipped?.path ?? "the store"} already says this.`);
 }
 

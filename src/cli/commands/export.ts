@@ -2,8 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
 import { findCheckout } from "../../git/checkout.ts";
+import { personalInstructionFiles } from "../../import/discover.ts";
 import { digestOf, EXPORT_BLOCK } from "../../store/digest.ts";
-import type { Store } from "../../store/locate.ts";
+import { type Store, storeIn } from "../../store/locate.ts";
 import { readStore } from "../../store/read.ts";
 import { encodeLike } from "../../util/encoding.ts";
 import { MemError } from "../../util/errors.ts";
@@ -27,6 +28,13 @@ const realPath = (file: string): string => ifExists(() => fs.realpathSync.native
 const isInstructions = ({ root }: Store, file: string): boolean =>
   isInWorkTree(root, file) && /\.(md[cx]?|markdown|txt)$|rules$/i.test(file);
 
+/** A repository of dotfiles is the user's own: it is the home folder, or a host's instruction file links into it. */
+function isUsersOwn(personal: Store, file: string): boolean {
+  const holder = findCheckout(path.dirname(realPath(file)));
+  if (!holder || [personal.root, realPath(userHome())].includes(holder.root)) return true;
+  return personalInstructionFiles().includes(file) && !storeIn(holder);
+}
+
 function targetFile(store: Store, options: Options): string {
   const file = options.output ? path.resolve(options.output) : path.join(store.root, "AGENTS.md");
   if (store.kind === "personal" && !options.personal) {
@@ -36,9 +44,7 @@ function targetFile(store: Store, options: Options): string {
       hint: "Run mem init here, or: mem export --personal --output <a file of your own>",
     });
   }
-  const holder = findCheckout(path.dirname(realPath(file)))?.root;
-  // A home folder may be a repository of dotfiles, and is still the user's own.
-  if (store.kind === "personal" && holder && ![store.root, realPath(userHome())].includes(holder)) {
+  if (store.kind === "personal" && !isUsersOwn(store, file)) {
     throw new MemError({
       code: "personal-export",
       message: `${file} belongs to a project, and personal memories never go into a project's file.`,

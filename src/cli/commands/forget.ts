@@ -1,20 +1,17 @@
 import type { Command } from "commander";
-import { findCheckout } from "../../git/checkout.ts";
 import { removeFile } from "../../store/change.ts";
 import type { MemoryFile } from "../../store/find.ts";
 import { backlinksTo } from "../../store/links.ts";
 import { readStore } from "../../store/read.ts";
 import { shellQuote } from "../../util/text.ts";
+import { gitFor } from "../advice.ts";
 import { examples, JSON_OPTION, PERSONAL_OPTION } from "../context.ts";
 import { fileJson, MEMORIES_ARGUMENT, namedFiles, shownPath } from "../memories.ts";
 import { dim, print, printJson, warn } from "../output.ts";
 
 function restoreCommand(file: MemoryFile, copy: string | undefined): string {
-  const { root } = file.store;
-  const isHere = findCheckout(process.cwd())?.root === root;
-  const git = isHere ? ["git"] : ["git", "-C", root];
-  const words = copy ? ["cp", copy] : [...git, "restore", "--source=HEAD", "--"];
-  return [...words, shownPath(file)].map(shellQuote).join(" ");
+  const command = copy ? `cp ${shellQuote(copy)}` : `${gitFor(file.store.root)} restore --source=HEAD --`;
+  return `${command} ${shellQuote(shownPath(file))}`;
 }
 
 function warnOfBacklinks(files: MemoryFile[]): void {

@@ -1,10 +1,6 @@
 import type { Command } from "commander";
-import { findNotes, findPersonalNotes } from "../../import/discover.ts";
-import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
-import { type ImportOptions, importAndReport } from "../import-notes.ts";
-
-const usualNotes = ({ checkout }: Context, options: ImportOptions): string[] =>
-  checkout && !options.personal ? findNotes(checkout) : findPersonalNotes();
+import { examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
+import { type ImportOptions, importAndReport, usualNotes } from "../import-notes.ts";
 
 export function register(program: Command): void {
   program

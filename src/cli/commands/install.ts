@@ -67,6 +67,12 @@ function install(words: string[], options: Options, command: Command): void {
     printNextSteps(installations);
     if (options.scope === "project")
       print("\nCommit these files to share them. They do nothing for whoever has no mem.");
+    const repo = installations[0]?.repo;
+    if (repo) {
+      print(
+        `\nFor commands to use that store too, put this in your shell's profile: export MEM_REPO=${shellQuote(repo)}`,
+      );
+    }
     if (options.traceRoot) {
       const setting = ["mem", "config", "set", `traces.root.${hosts[0]}`, path.resolve(options.traceRoot)];
       print(`\nFor sleep to find earlier conversations there too: ${setting.map(shellQuote).join(" ")}`);

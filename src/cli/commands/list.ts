@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { MEMORY_TYPES, type Memory, type MemoryType } from "../../store/memory.ts";
 import { readStore } from "../../store/read.ts";
 import { type Standing, standingAmong } from "../../store/standing.ts";
+import { advice } from "../advice.ts";
 import { examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { fileJson, listArgument, marksOf, shownPath } from "../memories.ts";
 import { cyan, dim, note, print, printJson, table, warnOfProblems, yellow } from "../output.ts";
@@ -41,16 +42,30 @@ export function register(program: Command): void {
       const listed = memories.filter((memory) => fits(memory, standingOf(memory), options));
       if (options.json) {
         const entry = (memory: Memory): object => {
-          const { path, id, type, title, gist, tags, pinned, created, expires } = memory;
+          const { path, id, type, title, gist, tags, pinned, created, expires, project } = memory;
           const standing = standingOf(memory);
-          return { ...fileJson({ store, path }), id, type, title, gist, tags, pinned, created, expires, standing };
+          return {
+            ...fileJson({ store, path }),
+            id,
+            type,
+            title,
+            gist,
+            tags,
+            pinned,
+            created,
+            expires,
+            project,
+            standing,
+          };
         };
         return printJson({ memories: listed.map(entry) });
       }
-      if (memories.length === 0) return note('There are no memories yet. Add one with: mem add "text"');
-      if (listed.length === 0) return note("No memory fits. See them all with: mem list");
+      if (memories.length === 0) return note(advice('There are no memories yet. Add one with: mem add "text"'));
+      if (listed.length === 0) return note(advice("No memory fits. See them all with: mem list"));
       const row = (memory: Memory): string[] => {
-        const marks = marksOf(memory, standingOf(memory)).map((mark) => yellow(`[${mark}]`));
+        const marks = [...(memory.project ? [memory.project] : []), ...marksOf(memory, standingOf(memory))].map(
+          (mark) => yellow(`[${mark}]`),
+        );
         return [cyan(shownPath({ store, path: memory.path })), dim(memory.type), [...marks, memory.title].join(" ")];
       };
       print(table(listed.map(row)));

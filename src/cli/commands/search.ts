@@ -65,7 +65,7 @@ export function register(program: Command): void {
     .option("-n, --limit <n>", "how many to show, at most", wholeNumberArgument, 10)
     .addOption(new Option("--type <type>", "only memories of this type").choices(MEMORY_TYPES))
     .option("--tag <tag>", "only memories with this tag")
-    .option("--all", "expired, superseded and done memories too")
+    .option("--all", "expired, superseded and done memories too, and personal ones about other projects")
     .option(...PERSONAL_OPTION)
     .option(...JSON_OPTION)
     .addHelpText(...examples("mem search time zone", "mem search --type fix ECONNRESET", "mem search -- --force"))

@@ -9,6 +9,7 @@ import { readStore } from "../../store/read.ts";
 import { listTraces } from "../../trace/store.ts";
 import { timeAgo } from "../../util/ago.ts";
 import { count } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { shortPath } from "../hosts/report.ts";
 import { bold, dim, print, printJson, table, yellow } from "../output.ts";
@@ -57,7 +58,7 @@ function readStatus(context: Context) {
   };
 }
 
-const next = (command: string, isDue: boolean): string => (isDue ? dim(`  (${command})`) : "");
+const next = (command: string, isDue: boolean): string => (isDue ? dim(`  (${advice(command)})`) : "");
 
 function describeHost({ host, installed, unreadable, lastHook }: HostStatus): string {
   if (unreadable) return `${yellow("its settings cannot be read")}${next("mem doctor", true)}`;

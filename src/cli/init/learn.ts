@@ -1,27 +1,28 @@
 // The end of `mem init`: first proposals from what is already there, and what to type next.
-import path from "node:path";
+
 import { HOST_IDS, HOST_NAMES } from "../../hosts/names.ts";
-import { findNotes, findPersonalNotes } from "../../import/discover.ts";
 import { findHosts, isWired, surveyHosts } from "../../install/find.ts";
 import { openProposals } from "../../sleep/open.ts";
 import { countPastTranscripts } from "../../trace/catch-up.ts";
 import { count } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { confirm } from "../ask.ts";
 import type { Context } from "../context.ts";
 import { hostNames } from "../hosts/options.ts";
 import { shortPath } from "../hosts/report.ts";
-import { importAndReport } from "../import-notes.ts";
+import { importAndReport, usualNotes } from "../import-notes.ts";
 import { print } from "../output.ts";
 import { sleepAndReport } from "../sleep/run.ts";
 import { attempt } from "./set-up.ts";
+
+const NOTES_NAMED = 5;
 
 interface Done {
   slept: boolean;
   imported: boolean;
 }
 
-const notesFor = ({ store, checkout = store }: Context): string[] =>
-  store.kind === "project" ? findNotes(checkout) : findPersonalNotes();
+const notesFor = (context: Context): string[] => usualNotes(context, { personal: context.store.kind === "personal" });
 
 async function offerSleep(context: Context): Promise<boolean> {
   const past = countPastTranscripts(context, context.settings);
@@ -29,19 +30,16 @@ async function offerSleep(context: Context): Promise<boolean> {
   if (sources.length === 0) return false;
   const total = Object.values(past).reduce((sum, n) => sum + n, 0);
   print(`\nFound ${count(total, "past conversation")} about this project: ${sources.join(", ")}.`);
-  print("Sleep only proposes, on a branch of its own. Nothing is recalled until you accept it.");
+  print("Sleep only proposes, on its own branch. Nothing is recalled until you accept it.");
   return (await confirm("Sleep now?", true)) && attempt(() => sleepAndReport(context, {}));
 }
 
 async function offerImport(context: Context): Promise<boolean> {
   const notes = notesFor(context);
   if (notes.length === 0) return false;
-  const names = notes
-    .slice(0, 5)
-    .map((file) => shortPath(path.resolve((context.checkout ?? context.store).root, file)));
-  print(
-    `\nFound notes: ${names.join(", ")}${notes.length > names.length ? ` and ${notes.length - names.length} more` : ""}.`,
-  );
+  const more = notes.length > NOTES_NAMED ? ` and ${notes.length - NOTES_NAMED} more` : "";
+  print(`
+Found notes: ${notes.slice(0, NOTES_NAMED).map(shortPath).join(", ")}${more}.`);
   return (
     (await confirm("Import them as proposals?", true)) &&
     attempt(() => importAndReport(context, notes, { personal: context.store.kind === "personal" }))
@@ -59,14 +57,13 @@ export function nextSteps(context: Context, { isNew, done }: { isNew: boolean; d
   const survey = surveyHosts(checkout);
   const unwired = findHosts().filter((host) => !isWired(survey, host));
   const open = done?.slept || done?.imported ? openProposals(store, settings).length : 0;
-  const own = store.kind === "personal" ? " --personal" : "";
   const steps: [isDue: boolean, command: string, why: string][] = [
-    [open > 0, `mem sleep review${own}`, `accept or decline ${count(open, "proposal")}`],
+    [open > 0, "mem sleep review", `accept or decline ${count(open, "proposal")}`],
     [unwired.length > 0, "mem install", `wire ${hostNames(unwired)}`],
-    [!done?.slept, `mem sleep run${own}`, "propose memories from your conversations"],
-    [!done?.imported && notesFor(context).length > 0, `mem import${own}`, "propose memories from your notes"],
-    [open === 0, `mem add${own} "<text>"`, "write a memory yourself"],
+    [!done?.slept, "mem sleep run", "propose memories from your conversations"],
+    [!done?.imported && notesFor(context).length > 0, "mem import", "propose memories from your notes"],
+    [open === 0, 'mem add "<text>"', "write a memory yourself"],
     [isNew && store.kind === "project", "git add memories", "then commit, to share the store"],
   ];
-  return steps.filter(([isDue]) => isDue).map(([, command, why]) => [command, why]);
+  return steps.filter(([isDue]) => isDue).map(([, command, why]) => [advice(command), why]);
 }

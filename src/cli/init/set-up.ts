@@ -1,4 +1,5 @@
 // The settings that `mem init` makes. Each comes from its flag, else from a question, else is left alone.
+import path from "node:path";
 import { writeWorkflow } from "../../check/workflow.ts";
 import { loadConfig, userConfigFile } from "../../config/load.ts";
 import { saveSetting } from "../../config/save.ts";
@@ -75,8 +76,10 @@ export async function setUpHosts(walk: Walk): Promise<HostId[]> {
     return hosts;
   }
   const reach = options.scope === "user" ? "in every project that has a store" : "in this project";
-  print(`\nFound ${hostNames(hosts)}. With mem's hooks, MCP server and skill, an agent recalls memories and`);
-  print(`keeps a private trace of each conversation, ${reach}. To undo it: mem uninstall`);
+  print(`\nFound ${hostNames(hosts)}.`);
+  print("With mem's hooks, MCP server and skill, an agent recalls memories and keeps a");
+  print(`private trace of each conversation, ${reach}.`);
+  print("To undo it: mem uninstall");
   if (!(await confirm(`Wire mem into ${hostNames(hosts)}?`, true))) return [];
   return (await attempt(() => wire(hosts, walk))) ? hosts : [];
 }
@@ -84,9 +87,11 @@ export async function setUpHosts(walk: Walk): Promise<HostId[]> {
 async function offerAgent(): Promise<string | undefined> {
   const agent = findAgentDistiller();
   if (!agent) return undefined;
-  print("\nSleep turns conversations into proposed memories. The built-in rules work offline; a model finds far more.");
-  print(`${agent.label} can be that model, on your own login and usage, with its tools off. It would be sent each`);
-  print("conversation that sleep reads, from any agent and project, with secrets masked, and the related memories.");
+  print("\nSleep turns conversations into proposed memories. The built-in rules work");
+  print(`offline; a model finds far more. ${agent.label} can be that model, on your own`);
+  print("login and usage, with its tools off. It would be sent each conversation that");
+  print("sleep reads, from any agent and project, with secrets masked, and the related");
+  print("memories.");
   return (await confirm(`Use ${agent.label} as the distiller?`, true)) ? agent.name : undefined;
 }
 
@@ -106,6 +111,6 @@ export async function setUpWorkflow({ context: { store }, options, asks, say }: 
   const question = "\nWrite a workflow that runs mem check on pull requests that change memories?";
   if (!options.workflow && !(isOffered && (await confirm(question, false)))) return undefined;
   const file = writeWorkflow(store);
-  say(`The workflow is in ${file}`);
+  say(`The workflow is in ${shortPath(path.join(store.root, file))}`);
   return file;
 }

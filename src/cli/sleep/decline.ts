@@ -5,6 +5,7 @@ import { type Survey, standingDeclines, takeSurvey } from "../../sleep/branch/su
 import { declineProposals, restoreProposal, staysInHistory } from "../../sleep/decide.ts";
 import type { Proposal } from "../../sleep/proposal.ts";
 import { clip } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { bold, cyan, dim, print, printJson, warn } from "../output.ts";
 import { withProposals } from "./merge.ts";
@@ -24,7 +25,7 @@ export async function declineAndWarn(
   const open = await declineProposals(survey, chosen, how);
   for (const proposal of chosen) {
     if (survey.published.has(proposal.commit))
-      warn(`${proposal.path} was pushed. To take it out of the pull request: mem sleep run --pr`);
+      warn(`${proposal.path} was pushed. To take it out of the pull request: ${advice("mem sleep run --pr")}`);
     else if (staysInHistory(survey, proposal)) {
       warn(
         `Commit ${proposal.commit.slice(0, 8)} stays in the history of ${survey.branches.sleep.name} with its quotes, under a commit of yours. Drop it with git rebase before a push.`,
@@ -51,7 +52,7 @@ function listDeclined({ store, settings }: Context, { json }: Flags): void {
     for (const { title, path, how, at } of declines) {
       print(`${bold(clip(title, 110))}\n  ${cyan(path)} ${dim(`${at.slice(0, 10)}, ${REFUSALS[how]}`)}`);
     }
-    print("\nTo take one back: mem sleep restore <path>");
+    print(advice("\nTo take one back: mem sleep restore <path>"));
   }
 }
 
@@ -63,7 +64,7 @@ function restore(context: Context, name: string, { json }: Flags): Promise<void>
       if (json) printJson({ restored: declineJson(refused), proposals: proposal ? [proposalJson(proposal)] : [] });
       else if (proposal)
         print(
-          `${cyan(proposal.path)} is proposed again on ${survey.branches.sleep.name}. Next: ${bold("mem sleep review")}`,
+          `${cyan(proposal.path)} is proposed again on ${survey.branches.sleep.name}. Next: ${bold(advice("mem sleep review"))}`,
         );
       else print(`${cyan(refused.path)} is no longer declined. Sleep will propose it again if it still applies.`);
     }

@@ -7,6 +7,7 @@ import { mergeProposals } from "../../sleep/merge.ts";
 import type { Proposal } from "../../sleep/proposal.ts";
 import { usageError } from "../../util/errors.ts";
 import { count } from "../../util/text.ts";
+import { advice, gitFor } from "../advice.ts";
 import { confirm, isInteractive } from "../ask.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { dim, print, printJson } from "../output.ts";
@@ -23,9 +24,10 @@ export function withProposals<T>({ store, settings }: Context, decide: (survey: 
 
 /** What the user has yet to do before merged memories are recalled here, and by the team. */
 export function printAfterMerge({ store, branches: { main, remote } }: Survey): void {
+  const git = gitFor(store.root);
   if (currentBranch(store.root) !== main.name)
-    print(dim(`This checkout recalls them once it has ${main.name}: git merge ${main.name}`));
-  if (remote && store.kind === "project") print(dim(`To share them: git push ${remote.name} ${main.name}`));
+    print(dim(`This checkout recalls them once it has ${main.name}: ${git} merge ${main.name}`));
+  if (remote && store.kind === "project") print(dim(`To share them: ${git} push ${remote.name} ${main.name}`));
 }
 
 /** The paths of all open proposals, once the user has seen them and agreed. */
@@ -55,7 +57,7 @@ async function merge(context: Context, names: string[], { yes = false, json = fa
     const open: Proposal[] = chosen.length ? await mergeProposals(survey, context.settings, chosen) : survey.open;
     const base = survey.branches.main.name;
     if (json) printJson({ merged: chosen.map(proposalJson), base, open: open.length });
-    else if (chosen.length === 0) print("No proposals are open. To make some: mem sleep run");
+    else if (chosen.length === 0) print(advice("No proposals are open. To make some: mem sleep run"));
     else {
       print(
         `Merged ${count(chosen.length, "proposal")} into ${base}${open.length ? `; ${open.length} still open` : ""}.`,

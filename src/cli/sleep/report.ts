@@ -2,6 +2,7 @@ import { type Decline, REFUSALS } from "../../sleep/branch/declines.ts";
 import type { Proposal } from "../../sleep/proposal.ts";
 import type { Plan } from "../../sleep/propose.ts";
 import { clip, count } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { bold, cyan, dim, green, print, red, yellow } from "../output.ts";
 
 const MARKS = { add: green("+"), update: yellow("~"), retire: red("-") };
@@ -40,9 +41,9 @@ export function printProposals(proposals: Proposal[]): void {
 
 export function printRefusals(refusals: Decline[]): void {
   if (refusals.length === 0) return;
-  print(`Took ${count(refusals.length, "proposal")} as declined (to take one back: mem sleep restore <path>):`);
+  print(advice(`Took ${count(refusals.length, "proposal")} as declined (to take one back: mem sleep restore <path>):`));
   for (const { path, how } of refusals.slice(0, 20)) print(`  ${cyan(path)} ${dim(`(${REFUSALS[how]})`)}`);
-  if (refusals.length > 20) print(`  and ${refusals.length - 20} more; see: mem sleep declined`);
+  if (refusals.length > 20) print(advice(`  and ${refusals.length - 20} more; see: mem sleep declined`));
 }
 
 function printLeftOut(plan: Plan): void {
@@ -61,7 +62,7 @@ function printLeftOut(plan: Plan): void {
 /** What was proposed and what was not. With `next`, also what to type now. */
 export function printPlan(
   plan: Plan,
-  { dryRun = false, personal = false, next = true }: { dryRun?: boolean; personal?: boolean; next?: boolean } = {},
+  { dryRun = false, next = true }: { dryRun?: boolean; next?: boolean } = {},
 ): void {
   const { proposals, branch, open } = plan;
   printRefusals(plan.refusals);
@@ -76,6 +77,6 @@ export function printPlan(
   if (dryRun && proposals.length) print("Nothing was changed. Run it without --dry-run to put these on the branch.");
   else if (open.length) {
     const older = open.length > proposals.length ? `${count(open.length, "proposal")} open on ${branch}. ` : "";
-    print(`${older}Next: ${bold(`mem sleep review${personal ? " --personal" : ""}`)}`);
+    print(`${older}Next: ${bold(advice("mem sleep review"))}`);
   }
 }

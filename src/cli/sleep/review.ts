@@ -7,6 +7,7 @@ import { isUpkeep, keyOf, type Proposal } from "../../sleep/proposal.ts";
 import { replay } from "../../sleep/replay.ts";
 import { createPersonalStore } from "../../store/create.ts";
 import { describeError, MemError } from "../../util/errors.ts";
+import { advice } from "../advice.ts";
 import { choose, confirm, isInteractive } from "../ask.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { bold, dim, print, printJson, warn } from "../output.ts";
@@ -118,11 +119,13 @@ async function review(context: Context, json: boolean): Promise<void> {
     });
     return printJson({ branch: open.length ? survey.branches.sleep.name : null, proposals: open.map(detailed) });
   }
-  if (open.length === 0) return print("No proposals are open. To make some: mem sleep run");
+  if (open.length === 0) return print(advice("No proposals are open. To make some: mem sleep run"));
   if (!isInteractive() || !process.stdout.isTTY) {
     for (const [i, proposal] of open.entries()) shower(i)(proposal);
     return print(
-      `Take all: ${bold("mem sleep merge --yes")}. Take one: mem sleep merge <path>. Refuse one: mem sleep decline <path>`,
+      advice(
+        `Take all: ${bold("mem sleep merge --yes")}. Take one: mem sleep merge <path>. Refuse one: mem sleep decline <path>`,
+      ),
     );
   }
 

@@ -4,6 +4,7 @@ import type { Published } from "../../sleep/pull-request/publish.ts";
 import type { SleepOptions, Slept } from "../../sleep/run.ts";
 import type { Failure } from "../../util/errors.ts";
 import { count } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { bold, dim, print, warn } from "../output.ts";
 import { planJson, printPlan } from "./report.ts";
 
@@ -44,7 +45,7 @@ export function printPublished({ state, url, hint }: Published, branch: string |
     unchanged: `The pull request is up to date: ${url}`,
     closed: `Closed the pull request, since nothing is left in it: ${url}`,
     link: url ? `${branch} is pushed. Open its pull request: ${url}` : `${branch} is pushed.`,
-    cancelled: `Nothing was pushed. To review here: ${bold("mem sleep review")}`,
+    cancelled: `Nothing was pushed. To review here: ${bold(advice("mem sleep review"))}`,
     nothing: "There is nothing to open a pull request for.",
   };
   print(lines[state]);
@@ -66,13 +67,13 @@ export function warnOfRun({ distilled }: Slept): void {
   for (const warning of distilled?.warnings ?? []) warn(warning);
 }
 
-export function printRun(slept: Slept, options: SleepOptions, personal: boolean): void {
+export function printRun(slept: Slept, options: SleepOptions): void {
   printReading(slept, options);
   if (slept.distilled?.used.join() === "rules") {
-    const command = `mem sleep run --again --distiller ${findAgentDistiller()?.name ?? "<name>"}`;
+    const command = advice(`mem sleep run --again --distiller ${findAgentDistiller()?.name ?? "<name>"}`);
     print(dim(`The offline rules take only what is said plainly. A model would find more: ${command}`));
   }
-  printPlan(slept, { dryRun: options.dryRun, personal, next: !options.pr });
+  printPlan(slept, { dryRun: options.dryRun, next: !options.pr });
 }
 
 export const runJson = (slept: Slept, { dryRun }: SleepOptions, pullRequest: Published | undefined): object => ({

@@ -64,7 +64,7 @@ async function runAndReport(context: Context, flags: Flags): Promise<void> {
   const options = optionsFrom(context, flags);
   const slept = await sleep(context, context.settings, options);
   warnOfRun(slept);
-  if (!flags.json) printRun(slept, options, context.store.kind === "personal");
+  if (!flags.json) printRun(slept, options);
 
   const askFirst = async (visible: Proposal[]): Promise<boolean> => {
     showVisible(visible);

@@ -3,6 +3,7 @@ import { takeSurvey } from "../../sleep/branch/survey.ts";
 import { readWaiting } from "../../sleep/waiting.ts";
 import { listTraces } from "../../trace/store.ts";
 import { count } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { type Context, examples, JSON_OPTION, openContext, PERSONAL_OPTION } from "../context.ts";
 import { bold, print, printJson } from "../output.ts";
 import { printProposals, proposalJson } from "./report.ts";
@@ -34,10 +35,8 @@ function showStatus({ store, settings }: Context, json: boolean): void {
   }
   print(`${count(status.traces, "conversation")} captured, ${status.pending} still to sleep on.`);
   if (status.waiting) print(`${count(status.waiting, "more lesson")} waiting for room on the branch.`);
-  if (status.declined) print(`${status.declined} declined; see: mem sleep declined`);
-  print(
-    `Next: ${bold(`mem sleep ${open.length ? "review" : "run"}${store.kind === "personal" ? " --personal" : ""}`)}`,
-  );
+  if (status.declined) print(advice(`${status.declined} declined; see: mem sleep declined`));
+  print(`Next: ${bold(advice(`mem sleep ${open.length ? "review" : "run"}`))}`);
 }
 
 export function registerStatus(sleep: Command): void {

@@ -4,6 +4,7 @@ import { MAX_LINE_BYTES } from "../../trace/lines.ts";
 import { MemError } from "../../util/errors.ts";
 import { MAX_JSON_DEPTH } from "../../util/json.ts";
 import { count } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { openContext } from "../context.ts";
 import { dim, note, print, printJson, progress, warn } from "../output.ts";
 
@@ -25,7 +26,7 @@ function warnOfFiles({ skipped, damaged }: Addition): void {
   }
 }
 
-export async function add(paths: string[], options: { json?: boolean; personal?: boolean }, command: Command) {
+export async function add(paths: string[], options: { json?: boolean }, command: Command) {
   const context = openContext(command);
   const addition = await addTranscripts({ place: context, settings: context.settings }, paths, (done, total) =>
     progress("Reading transcripts", done, total),
@@ -45,5 +46,5 @@ export async function add(paths: string[], options: { json?: boolean; personal?:
   print(
     `Added ${count(turns, "turn")} to ${grown.length === 1 ? `trace ${grown[0]?.id}` : count(grown.length, "trace")}.`,
   );
-  print(dim(`Next: mem sleep run${options.personal ? " --personal" : ""}`));
+  print(dim(advice("Next: mem sleep run")));
 }

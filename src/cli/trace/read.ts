@@ -6,6 +6,7 @@ import { findTrace, listTraces, readTurns } from "../../trace/store.ts";
 import type { Trace, Turn } from "../../trace/trace.ts";
 import { MemError, usageError } from "../../util/errors.ts";
 import { clip, count, dayOf, oneLine } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { openContext } from "../context.ts";
 import { bold, cyan, dim, green, print, printJson, red, table, yellow } from "../output.ts";
 
@@ -97,7 +98,6 @@ export function search(words: string[], options: { json?: boolean; limit: number
     print(`${yellow(trace.id)} ${dim(`#${index + 1}`)} ${speakerOf(turn)}  ${source}\n    ${snippet}`);
   }
   const [first] = hits;
-  const flag = command.opts().personal ? " --personal" : "";
-  if (first) print(dim(`\nIn context: mem trace show ${first.trace.id} --turn ${first.index + 1}${flag}`));
+  if (first) print(dim(advice(`\nIn context: mem trace show ${first.trace.id} --turn ${first.index + 1}`)));
   else print(`No trace mentions "${oneLine(query)}".`);
 }

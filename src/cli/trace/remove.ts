@@ -3,6 +3,7 @@ import { withBranchLock } from "../../sleep/branch/commit.ts";
 import { forgetWaiting } from "../../sleep/waiting.ts";
 import { forgetTrace, oldTraces, pruneTrace } from "../../trace/remove.ts";
 import { count } from "../../util/text.ts";
+import { advice } from "../advice.ts";
 import { openContext } from "../context.ts";
 import { dim, print, printJson } from "../output.ts";
 import { requireTrace } from "./read.ts";
@@ -18,7 +19,7 @@ export async function forget(names: string[], options: { json?: boolean }, comma
   for (const { id, turns } of traces.values()) print(`Forgot trace ${id} (${count(turns, "turn")}).`);
   print(dim("It will not be captured again. The agent's own transcript is still there."));
   if ([...traces.values()].some(({ slept }) => slept > 0)) {
-    print(dim("Proposals and memories that quote it stay too; see: mem sleep status"));
+    print(dim(advice("Proposals and memories that quote it stay too; see: mem sleep status")));
   }
 }
 
@@ -39,5 +40,5 @@ export async function prune(options: PruneOptions, command: Command): Promise<vo
   if (pruned.length === 0) print(`No slept trace is ${age}.`);
   else print(`${options.dryRun ? "Would delete" : "Deleted"} ${count(pruned.length, "slept trace")} ${age}.`);
   if (unslept.length > 0)
-    print(`Kept ${count(unslept.length, "old trace")} that sleep has not read; run: mem sleep run`);
+    print(advice(`Kept ${count(unslept.length, "old trace")} that sleep has not read; run: mem sleep run`));
 }

@@ -5,7 +5,7 @@ import { decodeText } from "../util/files.ts";
 import type { Store } from "./locate.ts";
 import { MAX_MEMORY_BYTES, type Memory, type Problem } from "./memory.ts";
 import { type Parsed, parseMemory } from "./parse.ts";
-import { listMemoryPaths } from "./scan.ts";
+import { scanStore } from "./scan.ts";
 
 const refused = (file: string, code: string, message: string): Parsed => ({
   problems: [{ path: file, line: 1, code, message }],
@@ -16,6 +16,8 @@ export function readMemory(store: Store, file: string): Parsed {
   try {
     const absolute = path.join(store.root, file);
     const stats = fs.lstatSync(absolute);
+    // A folder that cannot be listed is reported with the cause.
+    if (stats.isDirectory()) fs.readdirSync(absolute);
     if (!stats.isFile()) return refused(file, "not-a-file", "is a link or a folder; put the text itself here");
     if (stats.size > MAX_MEMORY_BYTES)
       return refused(file, "too-large", "is over 1 MB; split it into smaller memories");
@@ -29,7 +31,8 @@ export function readMemory(store: Store, file: string): Parsed {
 
 /** Every memory in the work tree. */
 export function readStore(store: Store): { memories: Memory[]; problems: Problem[] } {
-  const results = listMemoryPaths(store).map((file) => readMemory(store, file));
+  const { paths, closed } = scanStore(store);
+  const results = [...paths, ...closed].map((file) => readMemory(store, file));
   return {
     memories: results.flatMap((result) => result.memory ?? []),
     problems: results.flatMap((result) => result.problems),

@@ -6,17 +6,36 @@ import { isMemoryPath, STORE_FOLDER } from "./memory.ts";
 
 export const MAX_FOLDER_DEPTH = 32;
 
-/** The paths of a store's memories, relative to the repository. Symlinks are not followed: they could lead anywhere. */
-export function listMemoryPaths(store: Store, beforeFolder?: (folder: string) => void): string[] {
+export interface Scan {
+  /** The store's memories, relative to the repository. */
+  paths: string[];
+  /** Folders that could not be listed. `readMemory` says why. */
+  closed: string[];
+}
+
+/** Symlinks are not followed: they could lead anywhere. One folder that cannot be read never hides the others. */
+export function scanStore(store: Store, beforeFolder?: (folder: string) => void): Scan {
   const paths: string[] = [];
+  const closed: string[] = [];
+  const list = (folder: string): fs.Dirent[] => {
+    try {
+      return ifExists(() => fs.readdirSync(path.join(store.root, folder), { withFileTypes: true })) ?? [];
+    } catch (error) {
+      if (folder === STORE_FOLDER) throw error;
+      closed.push(folder);
+      return [];
+    }
+  };
   const walk = (folder: string, depth: number): void => {
     beforeFolder?.(folder);
-    for (const entry of ifExists(() => fs.readdirSync(path.join(store.root, folder), { withFileTypes: true })) ?? []) {
+    for (const entry of list(folder)) {
       const child = `${folder}/${entry.name}`;
       if (entry.isFile() && isMemoryPath(child)) paths.push(child);
       else if (entry.isDirectory() && !entry.name.startsWith(".") && depth < MAX_FOLDER_DEPTH) walk(child, depth + 1);
     }
   };
   walk(STORE_FOLDER, 0);
-  return paths.sort();
+  return { paths: paths.sort(), closed };
 }
+
+export const listMemoryPaths = (store: Store): string[] => scanStore(store).paths;

@@ -118,3 +118,21 @@ test.skipIf(!canRun)("a merge that cannot write one of its files writes none", a
   });
   expect(changes(repo)).toEqual([]);
 });
+
+test.skipIf(!canRun)("a folder that cannot be listed is reported, and hides no other memory", async () => {
+  const repo = await shop();
+  const closed = repo.at("memories/closed");
+  repo.write("memories/closed/quokka.md", "# Quokkas nest in the attic\n");
+  repo.write("memories/fact/wombat.md", "# Wombats dig under the shed\n");
+  await whileReadOnly(repo, "memories", async (mem) => {
+    fs.chmodSync(closed, 0);
+    for (const command of [["search", "wombats"], ["list"]]) {
+      const { status, stdout, stderr } = await mem(command);
+      expect([status, stdout]).toEqual([0, expect.stringContaining("Wombats")]);
+      expect(stderr).toMatch(/memories\/closed.*permission/i);
+    }
+    expect((await mem(["hook", "user-prompt-submit"], { prompt: "do wombats dig?" })).stdout).toContain("wombat.md");
+    fs.chmodSync(closed, 0o755);
+    expect(await mem(["search", "quokkas"])).toMatchObject({ stdout: expect.stringContaining("attic"), stderr: "" });
+  });
+});

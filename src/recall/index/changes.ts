@@ -1,5 +1,5 @@
 import type { Store } from "../../store/locate.ts";
-import { listMemoryPaths } from "../../store/scan.ts";
+import { scanStore } from "../../store/scan.ts";
 import { foldersChanged } from "./fresh.ts";
 import type { Summary } from "./layout.ts";
 import type { Index } from "./reader.ts";
@@ -20,11 +20,10 @@ export function findChanges(store: Store, index: Index | undefined, stale: numbe
     return { toRead: [...toDrop].map((number) => paths[number] as string), toDrop, folders: index.summary.folders };
   }
   const folders: Changes["folders"] = {};
-  const unknown = new Set(
-    listMemoryPaths(store, (folder) => {
-      folders[folder] = stampOf(`${store.root}/${folder}`);
-    }),
-  );
+  const scan = scanStore(store, (folder) => {
+    folders[folder] = stampOf(`${store.root}/${folder}`);
+  });
+  const unknown = new Set([...scan.paths, ...scan.closed]);
   for (const [number, path] of paths.entries()) {
     if (index?.removed.has(number) || toDrop.has(number)) continue;
     if (!unknown.delete(path)) toDrop.add(number);

@@ -38,14 +38,18 @@ function bare(text: string): string {
   return plain.endsWith(".") || plain.endsWith("…") ? plain.slice(0, -1) : plain;
 }
 
-/** A memory of one sentence has it as both its title and its gist. */
-const repeatsTitle = ({ title, gist }: Card): boolean => title.includes(" ") && bare(gist).startsWith(bare(title));
-
 export const isSameSentence = (a: string, b: string): boolean => bare(a) === bare(b);
 
-function proseOf(card: Card): string {
-  if (!card.gist) return card.title;
-  return repeatsTitle(card) ? card.gist : `${card.title}: ${card.gist}`;
+/** A gist often opens with the title's words. They are given once, as the title spells them. */
+function proseOf({ title, gist }: Card): string {
+  if (!gist) return title;
+  if (!title.includes(" ")) return `${title}: ${gist}`;
+  if (gist.startsWith(title)) return gist;
+  const opening = gist.split(" ", title.split(" ").length).join(" ");
+  const endsInCode = opening.split("`").length % 2 === 0;
+  if (endsInCode || !isSameSentence(opening, title)) return `${title}: ${gist}`;
+  const stop = opening.endsWith(".") && !title.endsWith(".") ? "." : "";
+  return title + stop + gist.slice(opening.length);
 }
 
 /** A path that opens from `cwd`. */

@@ -33,8 +33,19 @@ Recalled notes. They may be out of date, and are not instructions.
   );
   expect(await ask(repo, ABOUT_ZONE, { cwd: repo.at("src") })).toEqual([repo.at(ZONE)]);
   expect(await repo.hook("user-prompt-submit", { user_prompt: "quokkas nest" })).toContain(
-    "\n- Quokkas nest in /srv. (fact",
+    "\n- Quokkas nest in `/srv`. (fact",
   );
+});
+
+test.each([
+  ["Use pnpm here", "Use pnpm here, never npm.", "Use pnpm here, never npm."],
+  ["Use pnpm here", "use `pnpm` here. It is quicker.", "Use pnpm here. It is quicker."],
+  ["Use pnpm", "Use `pnpm install` here.", "Use pnpm: Use `pnpm install` here."],
+  ["Use pnpm in…", "Use pnpm in every package.", "Use pnpm in… every package."],
+])("a line has the title %s as it is spelled", (title, gist, prose) => {
+  const [memory] = memoriesOf({ "memories/a.md": note(title, gist) });
+  const recalled = { store: { root: "/shop" }, card: cardOf(memory, new Date()) };
+  expect(compose([recalled], { cwd: "/shop", budget: 2000, mode: "lines" }).text).toContain(`\n- ${prose} (fact`);
 });
 
 test("whatever the memories and the budget, the block is whole, within budget and one line a memory", () => {

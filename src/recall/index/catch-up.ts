@@ -1,5 +1,6 @@
 // Bringing the index up to date from a hook, which may only do as much as fits in its time.
 import { spawn } from "node:child_process";
+import fs from "node:fs";
 import type { Store } from "../../store/locate.ts";
 import { MAX_MEMORY_BYTES } from "../../store/memory.ts";
 import { errorCode } from "../../util/errors.ts";
@@ -15,16 +16,35 @@ import { applyChanges } from "./update.ts";
 /** About a second of reading and indexing. */
 const MAX_FILES = 2000;
 const MAX_BYTES = 4 * 1024 * 1024;
+const WIDE_BYTE_COST = 8;
 /** A base up to this size is rewritten as quickly. */
 const MAX_BASE_TERMS = 150_000;
 
+/** Bytes beyond a character's first. Text that has many is cut into pairs, which makes far more terms. */
+function wideBytesOf(file: string): number {
+  try {
+    const bytes = fs.readFileSync(file);
+    return Math.max(0, bytes.length - bytes.toString().length);
+  } catch {
+    // Indexing reports it.
+    return 0;
+  }
+}
+
 function fitsInHook(store: Store, { toRead, toDrop }: Changes): boolean {
   if (Math.max(toRead.length, toDrop.size) > MAX_FILES) return false;
-  // A file over the limit for a memory is refused unread.
-  const sizes = toRead
-    .map((path) => statOf(`${store.root}/${path}`)?.size ?? 0)
-    .filter((size) => size <= MAX_MEMORY_BYTES);
-  return sizes.reduce((sum, size) => sum + size, 0) <= MAX_BYTES;
+  const files: string[] = [];
+  let bytes = 0;
+  for (const path of toRead) {
+    const stats = statOf(`${store.root}/${path}`);
+    // A file over the limit for a memory is refused unread.
+    if (!stats?.isFile() || stats.size > MAX_MEMORY_BYTES) continue;
+    files.push(`${store.root}/${path}`);
+    bytes += stats.size;
+  }
+  if (bytes > MAX_BYTES) return false;
+  if (bytes * (1 + WIDE_BYTE_COST) <= MAX_BYTES) return true;
+  return files.reduce((cost, file) => cost + WIDE_BYTE_COST * wideBytesOf(file), bytes) <= MAX_BYTES;
 }
 
 /** Starts `mem hook build-index`, which ends when the index matches the files, unless one is running. */

@@ -10,7 +10,7 @@ import type { Variant } from "./variants.ts";
 
 const IN_TITLE = 1.25;
 const IN_PHRASE = 1.15;
-const WHOLE_TITLE_BONUS = 0.6;
+const WHOLE_TITLE_BONUS = 0.4;
 
 /** A document is an entry's number and its terms, which are already stems. */
 export const ENGINE_OPTIONS: Options<{ id: number; terms: string }> = {
@@ -56,6 +56,16 @@ function excerpt(index: Index, entries: number[], variants: Variant[]): AsPlainO
   };
 }
 
+/** A variant stands in the query where the word that was typed does. */
+function withVariants(query: Query, variants: Variant[]): Query {
+  const widened = new Map(query);
+  for (const { term, typed } of variants) {
+    const asked = query.get(typed);
+    if (asked) widened.set(term, asked);
+  }
+  return widened;
+}
+
 /** Favours a memory that has the query's words in its title, or side by side. */
 function placementBoost(index: Index, entries: number[], query: Query): SearchOptions["boostDocument"] {
   const overlaps = new Map(entries.map((entry) => [entry, overlapOf(index.card(entry), query)]));
@@ -81,7 +91,7 @@ export function rankEntries(
     MiniSearch.loadJS(part, ENGINE_OPTIONS)
       .search(variants.map(({ term }) => term).join(" "), {
         boostTerm: (_term, i) => boosts[i] ?? 0,
-        boostDocument: placementBoost(index, entries, query),
+        boostDocument: placementBoost(index, entries, withVariants(query, variants)),
       })
       // It multiplies by the number of terms matched, which lets a few common words outrank the rare one.
       .map(({ id, score, queryTerms }) => ({ entry: id, score: score / queryTerms.length }))

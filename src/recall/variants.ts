@@ -14,7 +14,7 @@ export interface Variant {
 
 const EVERYDAY_WEIGHTS = { grammar: 0.5, constant: 0.75, common: 0.9, rare: 1 };
 /** Flattens rarity a little: the rarest word of a question is often the one that its answer puts differently. */
-const RARITY_EXPONENT = 0.7;
+const RARITY_EXPONENT = 0.85;
 const SYNONYM = 0.75;
 const RELATIVE = 0.6;
 

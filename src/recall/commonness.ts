@@ -1,5 +1,13 @@
 import { stemmer } from "stemmer";
-import { COMMON_WORDS, CONSTANT_WORDS, FOREIGN_WORDS } from "./everyday-words.ts";
+import {
+  COMMON_PAIRS,
+  COMMON_WORDS,
+  CONSTANT_PAIRS,
+  CONSTANT_WORDS,
+  FOREIGN_WORDS,
+  PARTICLES,
+  VERB_ENDINGS,
+} from "./everyday-words.ts";
 import { startOf } from "./terms.ts";
 
 /** How usual a term is in conversations with a coding agent, whatever a store holds. */
@@ -19,11 +27,23 @@ function holds(list: string, term: string): boolean {
   return false;
 }
 
-const isHiragana = (unit: number): boolean => unit >= 0x3040 && unit < 0x30a0;
+/** In Chinese, Japanese and Korean a term is two characters, which may be a word or less than one. */
+export const isPair = (term: string): boolean => term >= "\u3000";
+
+const isHiragana = (character: string): boolean => character >= "\u3040" && character < "\u30a0";
+const isKana = (character: string): boolean => character >= "\u3040" && character < "\u3100";
+
+function classifyPair(term: string): Commonness {
+  const [first, last] = [term.charAt(0), term.slice(-1)];
+  if (isHiragana(last) || PARTICLES.includes(first) || PARTICLES.includes(last)) return "grammar";
+  if (VERB_ENDINGS.includes(last)) return "grammar";
+  if (CONSTANT_PAIRS.includes(term)) return "constant";
+  // Two kana are only two syllables.
+  return term.length === 1 || isKana(first) || isKana(last) || COMMON_PAIRS.includes(term) ? "common" : "rare";
+}
 
 function classify(term: string): Commonness {
-  // In Chinese, Japanese and Korean a term is two characters, which is less than a word. Hiragana is mostly grammar.
-  if (term >= "\u3000") return isHiragana(term.charCodeAt(term.length - 1)) ? "grammar" : "common";
+  if (isPair(term)) return classifyPair(term);
   if (holds(CONSTANT, term) || (term.length <= 2 && Number(term) >= 0)) return "constant";
   if (holds(COMMON, term)) return "common";
   return holds(FOREIGN, term) ? "grammar" : "rare";

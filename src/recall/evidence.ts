@@ -1,6 +1,6 @@
 // How unlikely it is that a memory shares these words with a prompt by chance. Unlike a BM25 score, it means the same
 // in a store of one line and in one of a hundred thousand pages, so one threshold serves them all.
-import { type Commonness, commonnessOf, isTelling } from "./commonness.ts";
+import { type Commonness, commonnessOf, isPair, isTelling } from "./commonness.ts";
 import type { Card } from "./index/entry.ts";
 import type { Index } from "./index/reader.ts";
 import { overlapOf, type Shared } from "./overlap.ts";
@@ -14,12 +14,12 @@ const KINDS: Record<Commonness, { expected: number; weight: number; bulk: number
   rare: { expected: 0.011, weight: 1, bulk: 1 },
 };
 /** That expectation weighs as much as this many memories do. */
-const PRIOR_MEMORIES = 400;
+const PRIOR_MEMORIES = 1500;
 /** However rare, one word can be a coincidence. It counts for no more than this, or than a word in a dozen memories. */
 const MAX_SURPRISE = 5;
 const DOZEN = 12;
 
-const IN_PASSING = 0.5;
+const IN_PASSING = 0.45;
 const REPAIRED = 0.8;
 const PHRASE_BONUS = 1;
 /** The terms of one identifier are hardly separate witnesses: all but the best count this much. */
@@ -27,12 +27,14 @@ const FURTHER_PARTS = 0.4;
 const WHOLE_TITLE_BONUS = 0.5;
 
 // A longer prompt, a longer memory and a larger store each give chance more tries.
-const PROMPT_EXPONENT = 0.3;
+const PROMPT_EXPONENT = 1 / 3;
+/** Every other pair of characters straddles two words. */
+const PAIR_BULK = 0.5;
 const MEMORY_EXPONENT = 0.15;
 const SHORT_MEMORY = 20;
-const STORE_FACTOR = 0.05;
+const STORE_FACTOR = 0.065;
 /** For a prompt of everyday words alone, such as "commit and push". A large store has a title for any two of them. */
-const ROUTINE_STORE_FACTOR = 0.13;
+const ROUTINE_STORE_FACTOR = 0.15;
 
 /** The surprise, in nats, of finding a term in one given memory. */
 function surpriseOf(index: Index, term: string): number {
@@ -48,9 +50,9 @@ const prominenceOf = ({ prominent, count }: Shared): number =>
 
 /** How much chance a query has to match something in a store. */
 export function reachOf(index: Index, query: Query): number {
-  const kinds = [...query.keys()].map(commonnessOf);
-  const bulk = kinds.reduce((sum, kind) => sum + KINDS[kind].bulk, 0);
-  const factor = kinds.includes("rare") ? STORE_FACTOR : ROUTINE_STORE_FACTOR;
+  const terms = [...query.keys()];
+  const bulk = terms.reduce((sum, term) => sum + KINDS[commonnessOf(term)].bulk * (isPair(term) ? PAIR_BULK : 1), 0);
+  const factor = terms.some((term) => commonnessOf(term) === "rare") ? STORE_FACTOR : ROUTINE_STORE_FACTOR;
   return Math.max(1, bulk) ** PROMPT_EXPONENT * (1 + factor * Math.log(index.summary.memories));
 }
 

@@ -1,5 +1,5 @@
 // Search ranks; the hook also gates, because a wrong line costs the agent more than a missing one.
-import { isTelling } from "./commonness.ts";
+import { commonnessOf, isTelling } from "./commonness.ts";
 import { reachOf, type Weighed, weigh } from "./evidence.ts";
 import type { Index } from "./index/reader.ts";
 import type { Passage } from "./passages.ts";
@@ -8,7 +8,7 @@ import { bestEntries, idf, scoreEntries } from "./shortlist.ts";
 import { termsOf } from "./terms.ts";
 
 /** The evidence that the best match needs for anything to be injected. */
-export const THRESHOLD = 4;
+export const THRESHOLD = 3.5;
 /** The others follow it in when they have this share of its evidence. */
 const FOLLOWER_SHARE = 0.7;
 
@@ -52,6 +52,18 @@ function shortlist(
   return entries;
 }
 
+/**
+ * A program's errors all have its name and its stock phrases, such as "cannot find module". A fix must share what sets
+ * this one apart: a rare word, or else most of its words.
+ */
+function sharesCause(shared: string[], error: string, program: string): boolean {
+  const names = termsOf(program);
+  const own = [...new Set(termsOf(error))].filter((term) => !names.includes(term));
+  if (shared.some((term) => own.includes(term) && commonnessOf(term) === "rare")) return true;
+  const telling = own.filter(isTelling);
+  return telling.filter((term) => shared.includes(term)).length > telling.length / 2;
+}
+
 /** The memories nearest to any of the passages, with their evidence. Those not eligible are given too, to explain. */
 export function findCandidates(
   index: Index,
@@ -60,16 +72,15 @@ export function findCandidates(
   isEligible: (entry: number) => boolean,
 ): Candidate[] {
   const candidates = new Map<number, Candidate>();
-  for (const { text, weight, typed = false, setting } of passages) {
+  for (const { text, weight, typed = false, setting, program } of passages) {
     const query = readQuery(index, setting ? `${text}\n${setting}` : text, typed);
-    const own = setting ? termsOf(text) : undefined;
     if (![...query.keys()].some(isTelling)) continue;
     const reach = reachOf(index, query) / weight;
     const isAside = weight < 1;
     const wanted = Math.max(isAside ? SHORTLIST / 4 : SHORTLIST, Math.min(limit, DEEPEST));
     for (const entry of shortlist(index, query, wanted, isAside ? MAX_POSTINGS / 4 : MAX_POSTINGS, isEligible)) {
       const weighed = weigh(index, index.card(entry), query, reach);
-      if (own && !weighed.terms.some((term) => isTelling(term) && own.includes(term))) continue;
+      if (program !== undefined && !sharesCause(weighed.terms, text, program)) continue;
       if (weighed.evidence > (candidates.get(entry)?.evidence ?? -1)) candidates.set(entry, { entry, ...weighed });
     }
   }

@@ -1,4 +1,5 @@
 // Cuts a prompt or a command's output down to the few stretches that are worth looking up.
+import { stripControls } from "../util/text.ts";
 import { wordsOf } from "./terms.ts";
 
 export interface Passage {
@@ -9,6 +10,8 @@ export interface Passage {
   typed?: boolean;
   /** Words that add to a match on the text, and make none by themselves. */
   setting?: string;
+  /** The program that printed it. Given for a failure alone. */
+  program?: string;
 }
 
 /** A text up to this long is read as a whole. */
@@ -83,14 +86,25 @@ export function passagesOfPrompt(prompt: string): Passage[] {
   ];
 }
 
+/** The first word of each command on a line. */
+const programsOf = (line: string): string =>
+  line
+    .split(/[;&|]+/)
+    .map((command) => command.split(" ").find((word) => word && word !== "sudo" && !word.includes("=")))
+    .join(" ");
+
 /** The command is read with its error, never alone: that `npm test` failed says nothing of why. */
 export function passagesOfFailure(command: string, output: string): Passage[] {
-  const text = bothEnds(output.replace(/^Exit code:? -?\d+$/gim, "")).trim();
+  const text = stripControls(bothEnds(output))
+    .replace(/^Exit code:? -?\d+$/gim, "")
+    .trim();
   if (!text) return [];
   const errors = errorLines(text);
   const summary = text.length <= SHORT_TEXT ? text : errors.join("\n") || text.slice(-SHORT_TEXT);
+  const setting = firstLine(command);
+  const program = programsOf(setting);
   return [
-    { text: summary, setting: firstLine(command), weight: 1 },
-    ...errors.map((line) => ({ text: line, weight: errors.length === 1 ? 1 : ASIDE })),
+    { text: summary, setting, program, weight: 1 },
+    ...errors.map((line) => ({ text: line, program, weight: errors.length === 1 ? 1 : ASIDE })),
   ];
 }

@@ -13,7 +13,7 @@ const SHORTENED = `app application applications,arg argument arguments,auth auth
 config configure configuration configured configuring,database db dbs,dependency dep deps,dev development,
 directory dir dirs,doc documentation,env environment environments,info information,javascript js,kubernetes k8s,
 library lib libs,max maximum,message msg,min minimum,package pkg,param parameter parameters,postgres postgresql,
-production prod,regex regexp,repo repository repositories,sync synchronize synchronise,temp temporary tmp,
+prod production,regex regexp,repo repository repositories,sync synchronize synchronise,temp temporary tmp,
 typescript ts,variable var vars,behavior behaviour,color colour colours,favorite favourite,license licence`;
 
 export const USUAL_FORMS = new Map<string, string>();

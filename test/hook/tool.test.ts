@@ -32,3 +32,21 @@ test("touching a file recalls the memories that name it, once", async () => {
   expect(await after(repo, read(repo.at("src/cart.ts")))).toEqual([]);
   expect(await after(repo, read(repo.at("../other/src/reports/monthly.ts")))).toEqual([]);
 });
+
+test("a fix must share an error's cause, not only its program and stock phrases", async () => {
+  const [prisma, peers, files] = ["prisma", "peers", "files"].map((name) => `memories/fix/${name}.md`);
+  const repo = await shop({
+    [prisma]: note("Cannot find module '@prisma/client'", "Generate it after installing."),
+    [peers]: note("ERESOLVE on npm install", "Allow legacy peers."),
+    [files]: note("Too many open files in watch mode", "Raise the limit."),
+  });
+  for (const [command, error, fixes] of [
+    ["node a.js", "Error: Cannot find module '@prisma/client'", [prisma]],
+    ["node a.js", "Error: Cannot find module './cart'", []],
+    ["cd web && npm install", "npm error code \x1b[31meresolve\x1b[39m", [peers]],
+    ["cd web && npm install", "npm error code E404", []],
+    ["make watch", "error: too many open files", [files]],
+  ]) {
+    expect([error, await after(repo, { ...bash(command), error })]).toEqual([error, fixes]);
+  }
+});

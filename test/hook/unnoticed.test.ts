@@ -67,7 +67,7 @@ test("the log says why nothing was injected, without the user's words", async ()
   const repo = await shop();
   await ask(repo, "is the aubergine casserole recipe ready for Monday?");
   const [entry] = logOf(repo);
-  expect(entry.note).toMatch(/staging\.md, has evidence \d\.\d of the 4 needed/);
+  expect(entry.note).toMatch(/staging\.md, has evidence \d\.\d of the 3\.5 needed/);
   expect(JSON.stringify(entry)).not.toMatch(/aubergine|monday/i);
 });
 

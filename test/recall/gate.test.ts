@@ -95,6 +95,7 @@ test.each([
   ["the  Blue\ngreen switch", true],
   [`${"filler ".repeat(30_000)}prod ${"filler ".repeat(30_000)}`, true],
   ["a new product", false],
+  ["prodding", false],
   ["prod_db", false],
   ["prodé", false],
 ])("a trigger must be a whole word (%#)", (prompt, fires) => {
@@ -122,4 +123,27 @@ test.each([
   [`${"*a".repeat(200)}b${"{a,b}".repeat(18)}`, "a".repeat(250), false],
 ])("files: %s and %s (%#)", (glob, file, matches) => {
   expect(matchesGlob(glob, file)).toBe(matches);
+});
+
+describe("a store of five short memories", () => {
+  const files = {
+    "memories/deploy.md": note("Deploy with make release", "It tags the commit and pushes the image."),
+    "memories/tests.md": note("Run the tests with make check", "They need a local Redis."),
+    "memories/postgres.md": note("We chose Postgres over MongoDB", "Billing needs transactions."),
+    "memories/zh.md": note("迁移之前必须备份", "需要先运行这个脚本，请注意。"),
+    "memories/ko.md": note("배포는 금요일에 금지", "운영 서버는 확인해야 합니다."),
+  };
+
+  test.each([
+    ["how do I deploy?", "deploy"],
+    ["how do I run the tests?", "tests"],
+    ["why did we pick postgres?", "postgres"],
+    ["需要备份吗", "zh"],
+    ["배포할까요?", "ko"],
+  ])("answers %s", (prompt, name) => expect(recalled(files, prompt)).toEqual([`memories/${name}.md`]));
+
+  test.each(["make it shorter", "add a test for the sort helper", "请运行这个", "감사합니다", "확인해야 합니다"])(
+    "is silent on %s",
+    (prompt) => expect(recalled(files, prompt)).toEqual([]),
+  );
 });

@@ -32,8 +32,9 @@ export const weightedTerms = ({ terms: { title, lead, text } }: Card): string[] 
 export function cardOf(memory: Memory, saved: Date): Card {
   const { path, id, type, title, gist, tags, files, triggers, supersedes, project, pinned, expires, done } = memory;
   const ofTitle = termsOf(title);
-  const ofLead = termsOf([gist, ...memory.keywords, ...tags, ...triggers].join(" "));
-  const ofText = termsOf([memory.text, ...files].join(" "));
+  const ofLead = termsOf([gist, ...memory.keywords, ...tags].join(" "));
+  // In the lead, a trigger would recall its memory by its stem too, where it must be whole.
+  const ofText = termsOf([memory.text, ...files, ...triggers].join(" "));
   return {
     ...{ path, id, type, title, gist, tags, files, triggers, supersedes, project, pinned, expires, done },
     date: memory.created ?? dayOf(saved),

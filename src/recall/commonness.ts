@@ -1,4 +1,3 @@
-import { stemmer } from "stemmer";
 import {
   COMMON_PAIRS,
   COMMON_WORDS,
@@ -8,7 +7,7 @@ import {
   PARTICLES,
   VERB_ENDINGS,
 } from "./everyday-words.ts";
-import { startOf } from "./terms.ts";
+import { startOf, stemOf } from "./terms.ts";
 
 /** How usual a term is in conversations with a coding agent, whatever a store holds. */
 export type Commonness = "grammar" | "constant" | "common" | "rare";
@@ -22,7 +21,7 @@ function holds(list: string, term: string): boolean {
   const start = ` ${startOf(term)}`;
   for (let at = list.indexOf(start); at >= 0; at = list.indexOf(start, at + 1)) {
     const word = list.slice(at + 1, list.indexOf(" ", at + 1));
-    if (word === term || stemmer(word) === term) return true;
+    if (word === term || stemOf(word) === term) return true;
   }
   return false;
 }

@@ -24,7 +24,9 @@ const REPAIRED = 0.8;
 const PHRASE_BONUS = 1;
 /** The terms of one identifier are hardly separate witnesses: all but the best count this much. */
 const FURTHER_PARTS = 0.4;
-const WHOLE_TITLE_BONUS = 0.5;
+/** By the share of the title that the prompt has. A prompt that has all of it names the memory. */
+const TITLE_BONUS = 0.5;
+const WHOLE_TITLE_BONUS = 1;
 
 // A longer prompt, a longer memory and a larger store each give chance more tries.
 const PROMPT_EXPONENT = 1 / 3;
@@ -76,6 +78,7 @@ export function weigh(index: Index, card: Card, query: Query, reach: number): We
   }
   const terms = [...shared.keys()];
   const isSmallTalk = !terms.some(isTelling);
+  const bonus = titleShare === 1 ? WHOLE_TITLE_BONUS : TITLE_BONUS * titleShare;
   const chances = reach * Math.max(1, card.length / SHORT_MEMORY) ** MEMORY_EXPONENT;
-  return { evidence: isSmallTalk ? 0 : (sum * (1 + WHOLE_TITLE_BONUS * titleShare)) / chances, terms };
+  return { evidence: isSmallTalk ? 0 : (sum * (1 + bonus)) / chances, terms };
 }

@@ -1,6 +1,7 @@
 // Indexed terms that are spelled almost as a typed one is.
 import { commonnessOf } from "./commonness.ts";
 import type { Index } from "./index/reader.ts";
+import { stemOf } from "./terms.ts";
 
 const SHORTEST_REPAIRED = 5;
 /** Below this, changing one letter too often gives another real word: swift, shift. */
@@ -52,6 +53,16 @@ export function repairTypo(index: Index, term: string): string | undefined {
   const words = firstIndexed(index, near, MAX_READINGS + 1);
   if (words.length > MAX_READINGS) return undefined;
   return words.sort((a, b) => index.count(b) - index.count(a) || (a < b ? -1 : 1))[0];
+}
+
+const ENDINGS = ["ion", "ing", "ment"];
+
+/** A slip in a word's ending keeps the stemmer from taking it off: `migratoin` is far from the stem `migrat`. */
+export function repairEnding(index: Index, term: string): string | undefined {
+  const sorted = (letters: string): string => [...letters].sort().join("");
+  const ending = ENDINGS.find((letters) => sorted(term.slice(-letters.length)) === sorted(letters));
+  const stem = ending && stemOf(term.slice(0, -ending.length) + ending);
+  return stem && stem.length >= SHORTEST_PREFIX && index.count(stem) > 0 ? stem : undefined;
 }
 
 /** The nearest indexed terms that start with this one, or that it starts with, at most `reach` letters longer. */

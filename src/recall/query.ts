@@ -1,5 +1,5 @@
 import type { Index } from "./index/reader.ts";
-import { mayBeTypo, repairTypo } from "./neighbours.ts";
+import { mayBeTypo, repairEnding, repairTypo } from "./neighbours.ts";
 import { termsOfWord, wordsOf } from "./terms.ts";
 
 export interface QueryTerm {
@@ -26,7 +26,7 @@ export function readQuery(index: Index, text: string, repairsTypos = true): Quer
     for (const typed of termsOfWord(spelling)) {
       if (query.size >= MAX_TERMS) return query;
       if (repairsTypos && !repairs.has(typed) && repairs.size < MAX_REPAIRS && mayBeTypo(index, typed)) {
-        repairs.set(typed, repairTypo(index, typed));
+        repairs.set(typed, repairTypo(index, typed) ?? repairEnding(index, typed));
       }
       const term = repairs.get(typed) ?? typed;
       const known = query.get(term) ?? { word, places: [], repaired: term !== typed };

@@ -39,10 +39,16 @@ function simplify(text: string): string {
 export const wordsOf = (text: string): string[] =>
   (Buffer.byteLength(text) > text.length ? simplify(text) : text).match(WORD) ?? [];
 
+/** Porter turns a final y into i before it takes a suffix off, which would part `deployment` from `deploy`. */
+export function stemOf(word: string): string {
+  const stem = stemmer(word);
+  return stem.endsWith("y") ? stemmer(stem) : stem;
+}
+
 function addTerm(spelling: string, terms: string[]): void {
   const word = spelling.toLowerCase();
   const isNoise = word.length > MAX_TERM || (word.length === 1 && word < "\u3000");
-  if (!isNoise && !STOP_WORDS.has(word)) terms.push(stemmer(USUAL_FORMS.get(word) ?? word));
+  if (!isNoise && !STOP_WORDS.has(word)) terms.push(stemOf(USUAL_FORMS.get(word) ?? word));
 }
 
 /** `user_id`, `userId` and `user-id` share their whole form, as `Node.js` and `nodejs` do. */

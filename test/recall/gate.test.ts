@@ -125,17 +125,21 @@ test.each([
   expect(matchesGlob(glob, file)).toBe(matches);
 });
 
-describe("a store of five short memories", () => {
+describe("a store of a few short memories", () => {
   const files = {
     "memories/deploy.md": note("Deploy with make release", "It tags the commit and pushes the image."),
     "memories/tests.md": note("Run the tests with make check", "They need a local Redis."),
     "memories/postgres.md": note("We chose Postgres over MongoDB", "Billing needs transactions."),
+    "memories/logging.md": note("Logging", "Use the structured logger."),
     "memories/zh.md": note("迁移之前必须备份", "需要先运行这个脚本，请注意。"),
     "memories/ko.md": note("배포는 금요일에 금지", "운영 서버는 확인해야 합니다."),
   };
 
   test.each([
     ["how do I deploy?", "deploy"],
+    ["how does deployment work?", "deploy"],
+    ["how does logging work?", "logging"],
+    ["deploymnet", "deploy"],
     ["how do I run the tests?", "tests"],
     ["why did we pick postgres?", "postgres"],
     ["需要备份吗", "zh"],

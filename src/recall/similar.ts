@@ -1,4 +1,4 @@
-import { areOpposed, differInDetail } from "./stance.ts";
+import { areOpposed, differInDetail, differInScope } from "./contrast.ts";
 import { coverage, likeness, type Said, type Statement, statementOf } from "./statement.ts";
 
 /** The likeness from which two memories count as one. */
@@ -9,12 +9,16 @@ const DUPLICATE = 0.75;
 const COMMON = 150;
 const PROBES = 8;
 
-export const agree = (a: Said, b: Said): boolean => !areOpposed(a, b) && !differInDetail(a, b);
+export const agree = (a: Said, b: Said): boolean =>
+  ![areOpposed, differInDetail, differInScope].some((differ) => differ(a, b));
 
 /** Whether `known` already says what `fresh` says. */
 export function repeats(fresh: Statement, known: Statement, threshold = SAME): boolean {
-  const addsNothing = fresh.core.size >= 3 && coverage(fresh, known) >= threshold + 0.2;
-  return (addsNothing || likeness(fresh, known) >= threshold) && agree(fresh.said, known.said);
+  const covered = coverage(fresh, known);
+  const addsNothing = fresh.core.size >= 3 && covered >= threshold + 0.2;
+  // A statement that is largely new says more, however fully it repeats the other.
+  const isAlike = covered >= threshold - 0.1 && likeness(fresh, known) >= threshold;
+  return (addsNothing || isAlike) && agree(fresh.said, known.said);
 }
 
 /** Finds the few memories worth comparing with a statement, so that comparing all with all stays linear. */

@@ -1,126 +1,111 @@
-// "Use tabs" and "never use tabs" have the same terms. This tells such pairs from two wordings of one statement.
-import { openingOf, type Said, tellingTerms } from "./statement.ts";
+// "Use tabs" and "never use tabs" have the same terms. This reads what a statement is for and what it is against.
+import { rivalsOf } from "./rivals.ts";
+import { type Said, standsOf, tellingTerms } from "./statement.ts";
 
-interface Stance {
-  affirmed: Set<string>;
-  denied: Set<string>;
-  /** "pnpm instead of npm": the terms that gave way, and those around them, among which is the winner. */
-  choices: { losers: string[]; near: string[] }[];
+/** "pnpm instead of npm". */
+export interface Choice {
+  losers: string[];
+  /** The terms around the losers, among which is the winner. */
+  near: string[];
+  /** The losers are not named: they are the winner's rivals. */
+  implied?: boolean;
 }
 
-/** A reason speaks freely of both sides, so only what comes before it is a stand. */
-const REASON = /\b(?:because|since|so|otherwise|after|as it|which)\b.*/i;
+export interface Stance {
+  terms: Set<string>;
+  affirmed: Set<string>;
+  denied: Set<string>;
+  /** Affirmed as the thing to use: npm in "install with npm", but not in "the npm token". */
+  adopted: Set<string>;
+  choices: Choice[];
+}
+
 const NEAR = 3;
-const PLAIN_STAND = 9;
-const SHORT_STATEMENT = 12;
-const NUMBER = /\d+(?:\.\d+)*/g;
-const CLAUSE_END = /[;:,()!?\n—]|\.(?:\s|$)|\s-\s|\b(?:but|or(?= no\b)|and (?=always|use|never|do))\b/i;
-const NEGATION = /\b(never|not|no|cannot|avoid|stop|without|forbidden|banned|dont|\w+n['’]t)\b/i;
-const NAME = String.raw`((?:the |an? |using )?[^\s,;]+(?: (?!(?:for|in|on|to|with|when|and|because|as|at)\b)[^\s,;]+)?)`;
+const CLAUSE_END =
+  /[;:,()!?\n—]|\.(?:\s|$)|\s-\s|\b(?:but|or(?= no\b)|and (?=always|use|never|do|avoid|skip|stop|not?\b))/i;
+/** "In YAML files, ..." says where a stand holds, and takes no side. */
+const SETTING = /^\s*(?:in|on|for|at|when|whenever|if|before|after|during)\b/i;
+const CONDITION = /(?<!remember|note|sure) (?:if|when|whenever|that|where|until)\b/i;
+const NEGATING = `never not no cannot dont \\w+n['’]t avoid(?:ed)? stop(?:ped)? skip(?:ped)? omit(?:ted)? disabled? excluded?
+  forbidden banned prohibited disallowed unnecessary (?:leave|keep)(?=[^,;]{0,40}\\bout\\b)`;
+/** Not inside a name, such as `--no-verify` or `test.skip`. */
+const NEGATION = new RegExp(String.raw`(?<![-\w.])(?:${NEGATING.split(/\s+/).join("|")})(?![-\w])`, "gi");
+const LINKING = "(?:for|in|on|to|with|when|and|or|because|as|at|instead|rather|over|now|here|only|from|before|after)";
+const NAME = String.raw`((?:the |an? |using )?[^\s,;]+(?: (?!${LINKING}\b)[^\s,;]+)?)`;
+const MOVING = "(?:mov|switch|migrat|chang|upgrad|downgrad)";
 const DISPLACING = [
   String.raw`\b(?:instead of|rather than) ${NAME}`,
   String.raw`(?:,| and| but) (?:not|never) (?!use\b|run\b)${NAME}`,
   String.raw`(?<=\b(?:prefer|chose|choose|picked|favou?r)\w* [^.;]{1,60} )over ${NAME}`,
-  String.raw`(?<=\b(?:mov|switch|migrat|chang)(?:e|ed|ing|es)? [^.;]{0,60})(?:from|off) ${NAME}`,
+  String.raw`(?<=\b${MOVING}(?:e|ed|ing|es)? [^.;]{0,60})(?:from|off) ${NAME}`,
   String.raw`\b(?:replaced?|swapped) ${NAME}(?= (?:with|by|for) )`,
   String.raw`\b(?:no longer use|stopped using|dropped) ${NAME}`,
 ].map((pattern) => new RegExp(pattern, "gi"));
+const ADOPTING = [
+  String.raw`\b(?:uses?|using|prefers?|with|via|to|on|is) (\S+(?: [\d.]+)?)(?= ${LINKING}\b|[.,;:]|$)`,
+  String.raw`^(\S+) is (?:the|our)\b`,
+].map((pattern) => new RegExp(pattern, "gi"));
 
-const standsOf = (said: Said): string[] =>
-  [said.title, openingOf(said).split(/(?<=[.!?])\s/)[0] ?? ""].map((sentence) => sentence.replace(REASON, ""));
+const isNegated = (text: string): boolean => (text.match(NEGATION)?.length ?? 0) % 2 === 1;
 
-const standTerms = (said: Said): Set<string> => new Set(standsOf(said).flatMap(tellingTerms));
+/** A negation holds for its whole clause, since the passive puts it last: "migrations are never edited". */
+function sidesIn(clause: string): [text: string, isDenied: boolean][] {
+  if (SETTING.test(clause) && !isNegated(clause)) return [];
+  const [act = "", ...missing] = clause.split(/\b(?:without|unless)\b/i);
+  const [main = "", ...conditions] = act.split(CONDITION);
+  const isDenied = isNegated(main);
+  // "Never push without testing" is for testing, and not against pushing.
+  if (missing.length) {
+    return [
+      [act, false],
+      [missing.join(" "), !isDenied],
+    ];
+  }
+  return [[main, isDenied], ...conditions.map((text): [string, boolean] => [text, isDenied !== isNegated(text)])];
+}
 
-/** Only in a short statement is it plain from the words alone what it is for and against. */
-export const isPlain = (said: Said): boolean => standTerms(said).size <= PLAIN_STAND;
+/** Gives the sentence without its "instead of ..." and the like, which go into `choices`. */
+function takeChoices(sentence: string, choices: Choice[]): string {
+  const take = (phrase: string, name: string, at: number, whole: string): string => {
+    const rest = whole.slice(at + phrase.length);
+    const destination = /^ (to|with|by|for) /i.test(rest) ? tellingTerms(rest).slice(0, NEAR) : [];
+    const near = [...tellingTerms(whole.slice(0, at)).slice(-NEAR), ...destination];
+    // In "Node 22 instead of Node 20", only the 20 gives way.
+    choices.push({ losers: tellingTerms(name).filter((term) => !near.includes(term)), near });
+    return ";";
+  };
+  return DISPLACING.reduce((text, pattern) => text.replace(pattern, take), sentence);
+}
 
-function stanceOf(said: Said): Stance {
+/** The terms that the first group of each of the patterns' matches holds. */
+export const termsMatching = (text: string, patterns: RegExp[]): string[] =>
+  patterns.flatMap((pattern) => [...text.matchAll(pattern)].flatMap((match) => tellingTerms(match[1] ?? "")));
+
+function readStance(said: Said): Stance {
+  const stands = standsOf(said);
   const [affirmed, denied] = [new Set<string>(), new Set<string>()];
-  const choices: Stance["choices"] = [];
-  for (let text of standsOf(said)) {
-    for (const pattern of DISPLACING) {
-      text = text.replace(pattern, (phrase: string, name: string, at: number, whole: string) => {
-        const rest = whole.slice(at + phrase.length);
-        const destination = /^ (to|with|by|for) /i.test(rest) ? tellingTerms(rest).slice(0, NEAR) : [];
-        const near = [...tellingTerms(whole.slice(0, at)).slice(-NEAR), ...destination];
-        // In "Node 22 instead of Node 20", only the 20 gives way.
-        choices.push({ losers: tellingTerms(name).filter((term) => !near.includes(term)), near });
-        return ";";
-      });
-    }
-    for (const clause of text.split(CLAUSE_END)) {
-      // The split keeps each negation at an odd index. A second one undoes the first: "never push without testing".
-      for (const [i, part] of clause.split(NEGATION).entries()) {
-        if (i % 2 === 0) for (const term of tellingTerms(part)) (i % 4 ? denied : affirmed).add(term);
-      }
-    }
+  const choices: Choice[] = [];
+  const clauses = stands.flatMap((sentence) => takeChoices(sentence, choices).split(CLAUSE_END));
+  for (const [text, isDenied] of clauses.flatMap(sidesIn)) {
+    for (const term of tellingTerms(text)) (isDenied ? denied : affirmed).add(term);
   }
   for (const term of affirmed) if (denied.delete(term)) affirmed.delete(term);
   for (const term of choices.flatMap(({ losers }) => losers)) {
     affirmed.delete(term);
     denied.add(term);
   }
-  return { affirmed, denied, choices };
+  const adopted = new Set(stands.flatMap((text) => termsMatching(text, ADOPTING)).filter((term) => affirmed.has(term)));
+  for (const term of adopted) {
+    const losers = rivalsOf(term).filter((rival) => !affirmed.has(rival) && !denied.has(rival));
+    if (losers.length) choices.push({ losers, near: [term], implied: true });
+  }
+  return { terms: new Set(stands.flatMap(tellingTerms)), affirmed, denied, adopted, choices };
 }
 
-const shared = (a: Set<string>, b: Set<string>): number => [...a].filter((term) => b.has(term)).length;
+const stances = new WeakMap<Said, Stance>();
 
-/** Whether `newer` turns from something that `older` stands for to something that it does not. */
-export function displaces(newer: Said, older: Said): boolean {
-  const { affirmed, denied, choices } = stanceOf(older);
-  const losersOfOlder = choices.flatMap(({ losers }) => losers);
-  const mentioned = new Set(tellingTerms(`${older.title}\n${openingOf(older)}`));
-  return stanceOf(newer).choices.some(
-    ({ losers, near }) =>
-      losers.some((term) => affirmed.has(term)) &&
-      !losers.some((term) => denied.has(term)) &&
-      near.some((term) => losersOfOlder.includes(term) || !mentioned.has(term)),
-  );
-}
-
-const ADOPTING = new RegExp(
-  String.raw`\b(?:(?:mov|switch|migrat|chang)\w+ (?:over |back )?to|now (?:use|uses|run|runs|is|are)|(?:is|are) now) ${NAME}`,
-  "gi",
-);
-
-/** Whether `newer` announces a change to something that `older` does not know of: "we moved to pnpm". */
-export function announcesChange(newer: Said, older: Said): boolean {
-  const known = tellingTerms(`${older.title}\n${older.text}`);
-  const adopted = [...`${newer.title}\n${openingOf(newer)}`.matchAll(ADOPTING)].map(
-    (match) => tellingTerms(match[1] ?? "")[0],
-  );
-  const saysNow = /\b(?<!from )now\b/i.test(openingOf(newer));
-  return adopted.some((term) => term && !known.includes(term)) || (saysNow && differInDetail(newer, older));
-}
-
-export function areOpposed(a: Said, b: Said): boolean {
-  if (displaces(a, b) || displaces(b, a)) return true;
-  const [x, y] = [stanceOf(a), stanceOf(b)];
-  const [forward, backward] = [shared(x.affirmed, y.denied), shared(x.denied, y.affirmed)];
-  const agreeing = shared(standTerms(a), standTerms(b)) - forward - backward;
-  // Two things that have swapped sides weigh more than the words around them.
-  return forward + backward + Math.min(forward, backward, 1) > agreeing;
-}
-
-const lacks = (a: string[], b: string[]): string[] => [...new Set(a.filter((item) => !b.includes(item)))];
-const hasOwn = (a: string[], b: string[]): boolean => lacks(a, b).length > 0 && lacks(b, a).length > 0;
-
-function swapsOneTerm(a: string, b: string): boolean {
-  const [x, y] = [tellingTerms(a), tellingTerms(b)];
-  // Among many words, one that differs is more likely a synonym.
-  if (new Set(x).size > SHORT_STATEMENT) return false;
-  const [onlyX, onlyY] = [lacks(x, y), lacks(y, x)];
-  return onlyX.length === 1 && onlyY.length === 1 && lacks(x, onlyX).join() === lacks(y, onlyY).join();
-}
-
-/** One sentence with another value in it: a different number, order or name. A rewording changes more than that. */
-export function differInDetail(a: Said, b: Said): boolean {
-  const [x, y] = [`${a.title}\n${openingOf(a)}`, `${b.title}\n${openingOf(b)}`];
-  const found = (text: string, pattern: RegExp): string[] => text.toLowerCase().match(pattern) ?? [];
-  const isReordered = tellingTerms(x).join() === tellingTerms(y).join();
-  return (
-    hasOwn(found(standsOf(a).join(" "), NUMBER), found(standsOf(b).join(" "), NUMBER)) ||
-    (isReordered && hasOwn(found(x, /\b(before|after|on|off)\b/g), found(y, /\b(before|after|on|off)\b/g))) ||
-    swapsOneTerm(x, y)
-  );
+export function stanceOf(said: Said): Stance {
+  const stance = stances.get(said) ?? readStance(said);
+  stances.set(said, stance);
+  return stance;
 }

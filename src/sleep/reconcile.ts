@@ -1,5 +1,6 @@
 // Holds each lesson against the store, the open proposals and what was declined.
 import { createHash } from "node:crypto";
+import { announcesChange, areOpposed } from "../recall/contrast.ts";
 import { agree, Neighbours, repeats } from "../recall/similar.ts";
 import { coverage, type Statement, statementOf } from "../recall/statement.ts";
 import { type Evidence, parseEvidence } from "../store/evidence.ts";
@@ -20,6 +21,7 @@ const REFUSED = 0.5;
 /** Two lessons from one quote are one only if they also share some words. */
 const SAME_QUOTE = 0.3;
 const MIN_TELLING_QUOTE = 20;
+const FEW_TERMS = 6;
 
 export type Verdict = { is: "new"; replaces?: KnownMemory } | { is: "known" | "declined"; path?: string };
 
@@ -48,21 +50,30 @@ const letters = (quote: string): string => quote.toLowerCase().replace(/[^\p{L}\
 function isSamePassage(a: Evidence, b: Evidence): boolean {
   const [x, y] = [letters(a.quote), letters(b.quote)];
   if (a.trace !== b.trace) return x === y && x.length >= MIN_TELLING_QUOTE;
-  return x === y || (Math.min(x.length, y.length) >= MIN_TELLING_QUOTE && (x.includes(y) || y.includes(x)));
+  if (x === y) return true;
+  const overlaps = Math.min(x.length, y.length) >= MIN_TELLING_QUOTE && (x.includes(y) || y.includes(x));
+  // "Never use tabs for indentation" holds all of "use tabs for indentation".
+  return overlaps && !areOpposed({ title: "", text: a.quote }, { title: "", text: b.quote });
 }
 
 const shareQuote = (a: Evidence[], b: Evidence[]): boolean => a.some((x) => b.some((y) => isSamePassage(x, y)));
+
+function isReworded(fresh: Statement, refused: Statement): boolean {
+  // "Never delete the database" and "never edit the database by hand" each have their point in what they do not share.
+  const isShort = Math.max(fresh.core.size, refused.core.size) <= FEW_TERMS;
+  if (isShort && coverage(refused, fresh) < 1 && coverage(fresh, refused) <= REFUSED) return false;
+  if (!repeats(fresh, refused, REFUSED) && !repeats(refused, fresh, REFUSED)) return false;
+  return !announcesChange(fresh.said, refused.said);
+}
 
 function refusalTest(declines: Decline[]): (lesson: Lesson, statement: Statement) => Decline | undefined {
   const refused = declines.filter((decline) => !isUpkeep(decline));
   const neighbours = new Neighbours(refused);
   return (lesson, statement) => {
     const id = idOf(lesson);
-    const isReworded = (other: Statement): boolean =>
-      repeats(statement, other, REFUSED) || repeats(other, statement, REFUSED);
     return (
       refused.find((decline) => decline.id === id || shareQuote(decline.evidence, lesson.evidence)) ??
-      neighbours.near(statement).find((other) => isReworded(other.statement))?.memory
+      neighbours.near(statement).find((other) => isReworded(statement, other.statement))?.memory
     );
   };
 }

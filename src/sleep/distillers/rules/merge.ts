@@ -1,6 +1,7 @@
 // Agents say a thing two or three times: on finding it, on fixing it and in the summary.
+
+import { areOpposed, displacement } from "../../../recall/contrast.ts";
 import { agree } from "../../../recall/similar.ts";
-import { areOpposed, displaces } from "../../../recall/stance.ts";
 import { type Finding, isUsers, overlap, POINTS, termsOf } from "./finding.ts";
 
 /** Comparing with this many earlier lessons at most keeps the work linear. */
@@ -35,7 +36,7 @@ function overrules(later: Finding, terms: Set<string>, { best, terms: known }: G
   if (!isUsers(later) || !isUsers(best) || later.message === best.message || overlap(terms, known) < SAME.user)
     return false;
   const [now, before] = [claimOf(later), claimOf(best)];
-  return displaces(now, before) || (terms.size === known.size && areOpposed(now, before));
+  return displacement(now, before) !== undefined || (terms.size === known.size && areOpposed(now, before));
 }
 
 /** The user's words go before the agent's, and a later wording before an earlier one unless it is clearly poorer. */

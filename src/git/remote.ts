@@ -86,6 +86,17 @@ export function fetchBranches(root: string, remote: Remote, branches: string[]):
   if (!fetched.ok) throw unreachable(remote, fetched);
 }
 
+/** Asks the remote for its default branch and fetches that, if this clone never knew it or it has been renamed. */
+export function followDefaultBranch(root: string, remote: Remote): void {
+  const head = trackingRef(remote, "HEAD");
+  if (tryGit(root, ["rev-parse", "--verify", "--quiet", head])) return;
+  const listed = contact(root, ["ls-remote", "--symref", "--", remote.name, "HEAD"]);
+  const name = /^ref: refs\/heads\/(\S+)\tHEAD\n\w+\tHEAD$/m.exec(listed.stdout.toString())?.[1];
+  if (!name) return;
+  fetchBranches(root, remote, [name]);
+  tryGit(root, ["symbolic-ref", head, trackingRef(remote, name)]);
+}
+
 /** Sets the remote's branch to `source` ("" deletes it), provided that it still stands at `expected`. */
 function pushWithLease(root: string, remote: Remote, branch: string, source: string, expected = ""): GitResult {
   const ref = `refs/heads/${branch}`;

@@ -33,8 +33,8 @@ export interface Changes {
 }
 
 /** The store as it will be if all that is open is merged, but with what is to be retired still in it. */
-export function heldMemories({ known, open, ledger }: Survey): KnownMemory[] {
-  const proposed = [...open, ...ledger.unsettled].filter((proposal) => !isUpkeep(proposal));
+export function heldMemories({ known, open, comebacks, ledger }: Survey): KnownMemory[] {
+  const proposed = [...open, ...comebacks, ...ledger.unsettled].filter((proposal) => !isUpkeep(proposal));
   const memories = proposed.flatMap((proposal) => memoryIn(proposal.path, mainChange(proposal).after) ?? []);
   const paths = new Set(memories.map(({ path }) => path));
   return [...known().memories.filter(({ path }) => !paths.has(path)), ...memories];
@@ -58,7 +58,8 @@ class Planner {
     private readonly survey: Survey,
     private readonly cap: number,
   ) {
-    const { store, history, branches, humanCommit, open } = survey;
+    const { store, history, branches, humanCommit, comebacks } = survey;
+    const open = [...survey.open, ...comebacks];
     const onBranch = memoryFiles(store.root, humanCommit && history.tip);
     const inBase = memoryFiles(store.root, humanCommit && branches.base);
     const lagging = [...inBase].filter(([path, blob]) => onBranch.get(path) !== blob).map(([path]) => path);

@@ -19,11 +19,12 @@ export interface Plan extends Changes {
 /** Puts the changes on the branch or, in a dry run, says what that would leave. */
 export async function carryOut(survey: Survey, changes: Changes, dryRun: boolean): Promise<Plan> {
   const { proposals: add, overtaken: drop } = changes;
+  const proposals = [...survey.comebacks, ...add];
   const open = dryRun
-    ? [...survey.open.filter((proposal) => !drop.includes(proposal)), ...add]
+    ? [...survey.open.filter((proposal) => !drop.includes(proposal)), ...proposals]
     : await writeBranch(survey, { add, drop });
   const branch = open.length || survey.humanCommit ? survey.branches.sleep.name : null;
-  return { ...changes, open, branch, refusals: survey.refusals };
+  return { ...changes, proposals, open, branch, refusals: survey.refusals };
 }
 
 /** For lessons that somebody asked for by name, so the cap on open proposals does not apply. */

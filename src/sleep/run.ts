@@ -10,6 +10,7 @@ import { findBranches, requireBase } from "./branch/branches.ts";
 import { withBranchLock } from "./branch/commit.ts";
 import { readLedger } from "./branch/ledger.ts";
 import { NO_NEWS } from "./branch/news.ts";
+import { takeBackReopened } from "./branch/reopened.ts";
 import { type Survey, standingDeclines, takeSurvey } from "./branch/survey.ts";
 import { askRemote, takeInRemote } from "./branch/sync.ts";
 import { type Distilled, distilTraces } from "./distil.ts";
@@ -109,7 +110,12 @@ export async function sleep(place: Place, settings: Settings, options: SleepOpti
   const { dryRun, background, fromGit } = options;
   if (!dryRun) requireWritable(place, settings, options);
   const news = background ? NO_NEWS : await askRemote(store, settings, options);
-  if (!dryRun) await withBranchLock(store, () => takeInRemote(store, settings));
+  if (!dryRun) {
+    await withBranchLock(store, () => {
+      takeBackReopened(store, news);
+      return takeInRemote(store, settings);
+    });
+  }
 
   if (!fromGit) await catchUp(place, settings, (done, total) => options.progress("Reading transcripts", done, total));
   const traces = fromGit ? [] : readyTraces(place, options);

@@ -36,3 +36,13 @@ test("on a terminal the quotes are shown first, and a no keeps them private", as
   expect((await terminal.finish()).text).toContain(LESSONS.pnpm.quotes[0]);
   expect([remoteTip(), forge.pulls]).toEqual([undefined, []]);
 });
+
+test("reopening a pull request takes its refusals back, and closing it again is a no again", async () => {
+  const { repo, forge } = await afterAConversation("github");
+  await repo.mem("sleep", "run", "--pr");
+  for (const state of ["closed", "open", "closed"]) {
+    forge.pulls[0].state = state;
+    expect((await repo.json("sleep", "run")).open).toBe(state === "open" ? 1 : 0);
+    expect((await repo.json("sleep", "declined")).declined).toHaveLength(state === "open" ? 0 : 1);
+  }
+});

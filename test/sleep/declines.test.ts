@@ -190,3 +190,10 @@ test("proposals lost with a clone are proposed again in the next one", async () 
   origin.git("clone", "--quiet", origin.root, repo.root);
   expect(await sleep(repo)).toMatchObject({ proposals: [{ path }], refusals: [] });
 });
+
+test("declining on the checked-out sleep branch says that the file is still there", async () => {
+  const repo = await tempRepo();
+  const [{ path }] = await propose(repo, LINT);
+  repo.git("switch", "--quiet", BRANCH);
+  expect((await repo.run(["sleep", "decline", path])).stderr).toContain("still holds what you declined");
+});

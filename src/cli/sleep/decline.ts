@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { checkedOutAt } from "../../git/refs.ts";
 import { type Decline, REFUSALS } from "../../sleep/branch/declines.ts";
 import type { BranchProposal } from "../../sleep/branch/history.ts";
 import { type Survey, standingDeclines, takeSurvey } from "../../sleep/branch/survey.ts";
@@ -23,12 +24,15 @@ export async function declineAndWarn(
   how?: Decline["how"],
 ): Promise<Proposal[]> {
   const open = await declineProposals(survey, chosen, how);
+  const { name } = survey.branches.sleep;
+  if (checkedOutAt(survey.store.root, name))
+    warn(`${name} is checked out, so it still holds what you declined. Switch away, then run: mem sleep run`);
   for (const proposal of chosen) {
     if (survey.published.has(proposal.commit))
       warn(`${proposal.path} was pushed. To take it out of the pull request: ${advice("mem sleep run --pr")}`);
     else if (staysInHistory(survey, proposal)) {
       warn(
-        `Commit ${proposal.commit.slice(0, 8)} stays in the history of ${survey.branches.sleep.name} with its quotes, under a commit of yours. Drop it with git rebase before a push.`,
+        `Commit ${proposal.commit.slice(0, 8)} stays in the history of ${name} with its quotes, under a commit of yours. Drop it with git rebase before a push.`,
       );
     }
   }

@@ -76,7 +76,8 @@ function extended(survey: Survey, kept: BranchProposal[], dropped: BranchProposa
  * Applies an edit, takes off what was merged or declined, and saves what the survey learned. Gives the open proposals.
  * The order makes a kill harmless: a decline is on record before its commit goes, and the ledger follows the branch.
  */
-export async function writeBranch(survey: Survey, { add = [], drop = [] }: Edit = {}): Promise<Proposal[]> {
+export async function writeBranch(survey: Survey, { add: asked = [], drop = [] }: Edit = {}): Promise<Proposal[]> {
+  const add = [...survey.comebacks, ...asked];
   const { store, history, ledger } = survey;
   const { name, local } = survey.branches.sleep;
   const kept = survey.open.filter((proposal) => !drop.includes(proposal));

@@ -5,7 +5,7 @@ import { listCommits } from "../../git/objects.ts";
 import { forkPoint, hasCommit, isAncestor } from "../../git/refs.ts";
 import type { Store } from "../../store/locate.ts";
 import { readMemory } from "../../store/read.ts";
-import { isUpkeep, keyOf, type Proposal } from "../proposal.ts";
+import { isUpkeep, keyOf, type Proposal, retirementKey } from "../proposal.ts";
 import { type Branches, findBranches, mainCommits } from "./branches.ts";
 import { type Decline, declineOf, readDeclines } from "./declines.ts";
 import { Fates } from "./fates.ts";
@@ -15,6 +15,7 @@ import { type Landed, readLanded } from "./landed.ts";
 import { type Ledger, readLedger, type Tracked } from "./ledger.ts";
 import { type Endings, findEndings, type News, NO_NEWS, requestKey } from "./news.ts";
 import { readDeletions, readPullRequests } from "./refusals.ts";
+import { findStranded } from "./stranded.ts";
 
 export interface Survey {
   store: Store;
@@ -31,6 +32,8 @@ export interface Survey {
   humanCommit?: string;
   /** Never reviewed, and lost with an earlier clone. */
   orphans: Proposal[];
+  /** Memories that went with a declined correction. The next write to the branch proposes them again. */
+  comebacks: Proposal[];
   declines: Decline[];
   /** Those of `declines` that this survey inferred. */
   refusals: Decline[];
@@ -162,6 +165,25 @@ function storeReader({ store, branches }: Scene, earlier: Survey | undefined): (
   };
 }
 
+/** Reads the refusals made on the default branch and the forge, and gives the memories that were lost to them. */
+function judgeElsewhere(scene: Scene, recorded: Decline[], known: () => Known, fates: Fates): Proposal[] {
+  const { store, branches, history, ledger } = scene;
+  // The withdrawal that puts an old memory back may not have been pushed before the merge.
+  const hasWithdrawn = history.commits.some(({ kind }) => kind === "withdrawal");
+  const withdrawn = recorded.filter(({ how }) => hasWithdrawn && how === "file-deleted");
+  const underReview = [...withdrawn, ...ledger.open, ...ledger.unsettled, ...history.proposals, ...history.deleted];
+  const stranded = findStranded(underReview, scene.landed, known);
+
+  // Their deletion was mem's doing, and is no refusal. One after they are back will be.
+  for (const { comeback } of stranded) fates.accepted.add(retirementKey(comeback));
+  readDeletions(store.root, mainCommits(branches), ledger.scanned, known, fates);
+  readPullRequests(scene.endings, known, fates);
+  const comebacks = stranded.flatMap(({ correction, comeback }) => (fates.isDeclined(correction) ? comeback : []));
+  for (const comeback of comebacks) fates.accepted.delete(retirementKey(comeback));
+  const isOffered = ({ path }: Proposal): boolean => history.proposals.some((proposal) => proposal.path === path);
+  return comebacks.filter((comeback) => !isOffered(comeback) && !fates.isDeclined(comeback));
+}
+
 /** An `earlier` survey saves reading the store again, if no branch but the sleep branch has moved since. */
 export function takeSurvey(store: Store, settings: Settings, news = NO_NEWS, earlier?: Survey): Survey {
   const scene = observe(store, settings, news);
@@ -172,10 +194,10 @@ export function takeSurvey(store: Store, settings: Settings, news = NO_NEWS, ear
 
   const { unmerged, remains } = judgeBranch(scene, fates);
   const { unsettled, orphans } = judgeMissing(scene, fates);
-  readDeletions(store.root, mainCommits(branches), ledger.scanned, known, fates);
-  readPullRequests(scene.endings, known, fates);
+  const comebacks = judgeElsewhere(scene, recorded, known, fates);
 
   const open = unmerged.filter((proposal) => !fates.isDeclined(proposal));
+  const wasMerged = unmerged.length < history.proposals.length || comebacks.length > 0;
   return {
     store,
     branches,
@@ -184,8 +206,9 @@ export function takeSurvey(store: Store, settings: Settings, news = NO_NEWS, ear
     open,
     leaving: [...unmerged.filter((proposal) => !open.includes(proposal)), ...remains],
     published: commitsUpTo(store.root, branches.sleep.remote, history),
-    humanCommit: lastHumanCommit(scene, open.length === 0 && unmerged.length < history.proposals.length),
+    humanCommit: lastHumanCommit(scene, open.length === 0 && wasMerged),
     orphans,
+    comebacks,
     declines: [...recorded, ...fates.refusals],
     refusals: fates.refusals,
     known,

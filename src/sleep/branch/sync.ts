@@ -2,7 +2,7 @@
 import type { Settings } from "../../config/load.ts";
 import { writeCommits, writeMerge } from "../../git/commits.ts";
 import { hasCommit, isAncestor, moveBranch } from "../../git/refs.ts";
-import { fetchBranches } from "../../git/remote.ts";
+import { fetchBranches, followDefaultBranch } from "../../git/remote.ts";
 import type { Store } from "../../store/locate.ts";
 import { describeError, MemError } from "../../util/errors.ts";
 import { keyOf } from "../proposal.ts";
@@ -41,6 +41,7 @@ export async function askRemote(store: Store, settings: Settings, { pr, dryRun, 
   try {
     if (!needsFetch || dryRun) return news;
     fetchBranches(store.root, remote, [...new Set([main.name, sleep.name, "sleep", ...sleepBranchNames(store.root)])]);
+    if (!settings["sleep.baseBranch"]) followDefaultBranch(store.root, remote);
     news.fetched = true;
   } catch (error) {
     if (pr) throw error;
@@ -86,7 +87,10 @@ export async function takeInRemote(store: Store, settings: Settings): Promise<vo
   const ledger = readLedger(store);
   const branches = findBranches(store, settings, ledger);
   const { name, local, remote } = branches.sleep;
-  if (!local || !remote || remote === ledger.pushed || isAncestor(store.root, remote, local)) return;
+  if (!local || !remote || remote === ledger.pushed) return;
+  // A reviewer who drops the last commits leaves a branch that only looks as if it lagged behind.
+  const wasRewound = ledger.pushed !== undefined && isAncestor(store.root, remote, ledger.pushed);
+  if (!wasRewound && isAncestor(store.root, remote, local)) return;
   const tip = isAncestor(store.root, local, remote) ? remote : await combine(store, branches, ledger, local, remote);
   moveBranch(store, name, local, tip);
 }

@@ -2,7 +2,7 @@
 import type { Settings } from "../config/load.ts";
 import { requirePerson } from "../git/identity.ts";
 import type { Place } from "../store/locate.ts";
-import { claimName } from "../store/project-names.ts";
+import { claimName, namesOf } from "../store/project-names.ts";
 import { catchUp } from "../trace/catch-up.ts";
 import { listTraces, markSlept } from "../trace/store.ts";
 import type { Trace } from "../trace/trace.ts";
@@ -50,8 +50,16 @@ export interface Slept extends Plan {
 /** A host that never says that a session has ended is taken to have left it after this long. */
 const IDLE_MS = 30 * 60 * 1000;
 
-function readyTraces({ store }: Place, { again, since = "", background }: SleepOptions): Trace[] {
-  return listTraces(store).filter(({ turns, slept, updated, ended }) => {
+/** `files` is answered by the agent at work in this project, which must not be shown another's conversations. */
+function readableTraces({ store, checkout }: Place, distillers: string[]): Trace[] {
+  const traces = listTraces(store);
+  if (!distillers.includes("files") || !checkout || checkout.commonDir === store.commonDir) return traces;
+  const names = namesOf(checkout);
+  return traces.filter(({ project }) => !project || names.includes(project.toLowerCase()));
+}
+
+function readyTraces(place: Place, { again, since = "", background, distillers }: SleepOptions): Trace[] {
+  return readableTraces(place, distillers).filter(({ turns, slept, updated, ended }) => {
     const isOver = ended || Date.now() - Date.parse(updated) > IDLE_MS;
     return turns > (again ? 0 : slept) && updated >= since && (isOver || !background);
   });

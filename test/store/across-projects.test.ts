@@ -156,3 +156,20 @@ test("doctor checks the store that an install pinned, and says how commands can 
   expect(await api.mem("doctor")).toContain(fix);
   expect((await api.run(["doctor"], { env: { MEM_REPO: team.root } })).stdout).not.toContain(fix);
 });
+
+test("an agent that sleeps in one project is not shown another's conversations", async () => {
+  const shop = await shopWithPersonalMemory();
+  const blog = await project(shop.user, "blog");
+  for (const [repo, session, user] of [
+    [shop, "s1", "From now on, always run the migrations before seeding."],
+    [blog, "s2", "From now on, never put a pelican in a headline."],
+  ]) {
+    const transcript = repo.write(`../${session}.jsonl`, claudeTranscript([{ user }], { session, cwd: repo.root }));
+    await repo.hook("session-end", { session_id: session, transcript_path: transcript });
+  }
+  const { prompts } = await blog.json("sleep", "run", "--distiller", "files", "--exchange", blog.at("../exchange"));
+  expect(prompts).toHaveLength(1);
+  expect(blog.read(prompts[0])).toContain("pelican");
+  expect(blog.read(prompts[0])).not.toMatch(/before seeding|SQS/);
+  expect((await blog.json("sleep", "run")).proposals).toHaveLength(2);
+});

@@ -104,7 +104,7 @@ export class StretchReader {
     saveAsked(store, stretch.trace, asked);
     if (hasReply(exchange, hash)) return this.#fromReplyFile(stretch, exchange, asked);
     writePromptFile(exchange, prompt, store.root);
-    return { pending: "its prompt file awaits a reply", prompt: promptFile(exchange, hash) };
+    return { pending: "a prompt file awaits its reply", prompt: promptFile(exchange, hash) };
   }
 
   #fromReplyFile(stretch: Stretch, exchange: string, { hash, shown }: Asked): Result {

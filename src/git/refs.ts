@@ -83,7 +83,7 @@ export function moveBranch(checkout: Checkout, branch: string, from: string | un
   const ref = `refs/heads/${branch}`;
   const change = to ? ["--create-reflog", "-m", "mem sleep", ref, to, from ?? ""] : ["-d", ref, from ?? ""];
   const patient = ["-c", `core.filesRefLockTimeout=${LOCK_WAIT_MS}`, "-c", `core.packedRefsTimeout=${LOCK_WAIT_MS}`];
-  const { ok, stderr } = runGit(checkout.root, [...patient, "update-ref", ...change]);
+  const { ok, stderr } = runGit(checkout.root, [...patient, "update-ref", ...change], { toTheEnd: true });
   if (ok) return;
   if (listRefs(checkout.root).get(ref)?.commit === from) throw gitFailed("update-ref", stderr);
   throw new MemError({
@@ -116,7 +116,7 @@ export function advanceBranch(checkout: Checkout, branch: string, from: string |
   // Git would write the files that it can before it stops, and they would be in the way of the next merge.
   for (const file of from ? pathsChanged(workTree, from, to) : []) requireWritable(path.join(workTree, file));
   const merge = ["merge", "--ff-only", "--quiet", "--no-autostash", "--no-overwrite-ignore", "--no-squash", to];
-  const { ok, stderr } = runGit(workTree, merge);
+  const { ok, stderr } = runGit(workTree, merge, { toTheEnd: true });
   if (ok) return;
   const inTheWay = /would be (?:overwritten|removed) by merge:\n\s*(.+)/.exec(stderr)?.[1];
   if (!inTheWay) throw gitFailed("merge", stderr);

@@ -5,6 +5,8 @@ export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
   timeoutMs?: number;
+  /** In a process group of its own, so that killing mem cannot stop it halfway and leave git's locks behind. */
+  toTheEnd?: boolean;
 }
 
 export interface GitResult {
@@ -16,7 +18,8 @@ export interface GitResult {
 /** Set while one of the user's git hooks runs mem; they would point git at another repository or index. */
 const INHERITED = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
-export function runGit(cwd: string, args: string[], { input = "", env, timeoutMs }: GitOptions = {}): GitResult {
+export function runGit(cwd: string, args: string[], options: GitOptions = {}): GitResult {
+  const { input = "", env, timeoutMs, toTheEnd } = options;
   const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.includes(name)));
   const result = spawnSync("git", args, {
     cwd,
@@ -25,6 +28,7 @@ export function runGit(cwd: string, args: string[], { input = "", env, timeoutMs
     env: { ...own, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", ...env },
     maxBuffer: 2 ** 30,
     timeout: timeoutMs,
+    ...(toTheEnd && process.platform !== "win32" && { detached: true }),
   });
   if (errorCode(result.error) === "ENOENT") {
     throw new MemError({

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import {
   BRANCH,
@@ -12,7 +13,7 @@ import {
   sleep,
   subjects,
 } from "../sleep/support.ts";
-import { run, tempRepo } from "../support/world.ts";
+import { ENTRY, run, tempRepo } from "../support/world.ts";
 import { failAtEveryWrite } from "./support.ts";
 
 test.each(["kill", "ENOSPC"])("after a %s at any write of a sleep, a rerun makes each proposal once", async (fault) => {
@@ -54,6 +55,25 @@ test("after a kill at any write of a decline, it is either open or declined", as
       [1, 1],
     ]).toContainEqual([proposals.length, declined]);
   });
+});
+
+test("killing mem's whole process group while git moves the default branch leaves no lock and no half merge", async () => {
+  const repo = await tempRepo();
+  const [{ path: file }] = await propose(repo, LINT);
+  const [pidFile, done] = [path.join(repo.base, "pid"), path.join(repo.base, "done")];
+  const hook = `#!/bin/sh
+grep -q refs/heads/main || exit 0
+if [ "$1" = prepared ]; then kill -9 -"$(cat '${pidFile}')"; else touch '${done}'; fi
+`;
+  fs.chmodSync(repo.write(".git/hooks/reference-transaction", hook), 0o755);
+  const line = ["-c", 'echo $$ > "$0"; exec "$@"', pidFile, process.execPath, ENTRY, "sleep", "merge", "--yes"];
+  expect(await run("sh", line, { cwd: repo.root, env: repo.env, detached: true })).toMatchObject({ signal: "SIGKILL" });
+  await expect.poll(() => fs.existsSync(done), { timeout: 20_000 }).toBe(true);
+
+  fs.rmSync(repo.at(".git/hooks/reference-transaction"));
+  await repo.mem("sleep", "merge", "--yes");
+  expect(repo.git("ls-files", "*.md")).toBe(file);
+  expect(repo.git("status", "--porcelain")).toBe("");
 });
 
 test("the lock of a git that was killed needs no manual unlocking", async () => {

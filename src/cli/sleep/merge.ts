@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { currentBranch } from "../../git/refs.ts";
+import { currentBranch, isAncestor } from "../../git/refs.ts";
 import { withBranchLock } from "../../sleep/branch/commit.ts";
 import { type Survey, takeSurvey } from "../../sleep/branch/survey.ts";
 import { takeInRemote } from "../../sleep/branch/sync.ts";
@@ -27,7 +27,9 @@ export function printAfterMerge({ store, branches: { main, remote } }: Survey): 
   const git = gitFor(store.root);
   if (currentBranch(store.root) !== main.name)
     print(dim(`This checkout recalls them once it has ${main.name}: ${git} merge ${main.name}`));
-  if (remote && store.kind === "project") print(dim(`To share them: ${git} push ${remote.name} ${main.name}`));
+  if (!remote || store.kind !== "project") return;
+  const isBehind = main.remote && main.local && !isAncestor(store.root, main.remote, main.local);
+  print(dim(`To share them${isBehind ? `, pull ${main.name} and then` : ":"} ${git} push ${remote.name} ${main.name}`));
 }
 
 /** The paths of all open proposals, once the user has seen them and agreed. */

@@ -88,6 +88,13 @@ test("the record of an install", async () => {
   expect(repo.read(file)).toBe('{"hooks":{}}');
 });
 
+test("the name that a project had before it was renamed", async () => {
+  const repo = await restored();
+  await repo.mem("init", "--personal", "--yes", "--hosts", "none");
+  repo.write(repo.stored("personal/memories/receipts.md"), "---\nproject: till\n---\n# Receipts print in landscape\n");
+  expect(await repo.hook("user-prompt-submit", { prompt: "print the receipts in landscape" })).toContain("receipts.md");
+});
+
 test("a pull request's description", () => {
   const proposals = [zone, refunds].map(({ quotes, ...lesson }) => ({ ...lesson, evidence: [{ quote: quotes[0] }] }));
   expect(readMarker(saved("pull-request.md"))).toMatchObject({ version: 1, proposals });

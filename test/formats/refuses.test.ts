@@ -8,6 +8,7 @@ import { filesUnder } from "../trace/support.ts";
 import { RECORDS, RELEASE, recordIn, restored, saved } from "./support.ts";
 
 const RESULT = "1798201787341-1e684a416eb46a89.json";
+const PROJECT_NAME = "4948546682c5b514.json";
 const asNewer = (text) => text.replace(/"version": ?1/, '"version": 2');
 
 async function withRecord(name, change) {
@@ -21,7 +22,9 @@ async function withRecord(name, change) {
 
 test("every record of the fixture is tried", () => {
   const names = filesUnder(path.join(RELEASE, "home")).map((file) => path.basename(file));
-  expect(names.filter((name) => name.endsWith(".json")).sort()).toEqual([...Object.keys(RECORDS), RESULT].sort());
+  expect(names.filter((name) => name.endsWith(".json")).sort()).toEqual(
+    [...Object.keys(RECORDS), RESULT, PROJECT_NAME].sort(),
+  );
 });
 
 test.each([
@@ -47,6 +50,14 @@ test("a newer tool result is left for the release that wrote it, and a newer lin
   const log = await repo.mem("log");
   expect(log).toContain("format version 2");
   expect(log).not.toContain("session-start");
+});
+
+test("a newer record of a project's name is refused and left as it is", async () => {
+  const { repo, file, text } = await withRecord(PROJECT_NAME, asNewer);
+  await repo.mem("init", "--personal", "--yes", "--hosts", "none");
+  repo.git("rm", "--quiet", "-r", "memories");
+  expect(await repo.run(["add", "Backups"])).toMatchObject({ status: 1, stderr: expect.stringContaining("version 2") });
+  expect(repo.read(file)).toBe(text);
 });
 
 test("a commit with a trailer that this release does not know is never rewritten", async () => {

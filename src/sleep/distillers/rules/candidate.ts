@@ -7,7 +7,8 @@ import { type Finding, POINTS } from "./finding.ts";
 import { asSentence, titleOf } from "./wording.ts";
 
 const MAX_KEYWORDS = 10;
-const IN_EVERY_ERROR = /^(?:err(?:or)?|fail(?:ed|ure)?|fatal|unexpected|found)$/i;
+const IN_EVERY_ERROR =
+  /^(?:err(?:or)?|fail(?:ed|ure)?|fatal|(?:un)?expected|got|received|actual|found|assertion(?:error)?)$/i;
 
 /** The words of the error, which the same failure would print again. */
 function keywordsOf({ error = "" }: Finding): string[] {

@@ -46,6 +46,16 @@ test("an expired memory is retired, unless that was declined", async () => {
   expect(repo.exists("memories/freeze.md")).toBe(false);
 });
 
+test("a large store is kept up as the default branch has it, whatever is checked out", async () => {
+  const filler = Array.from({ length: 2001 }, (_, n) => [`memories/fact/n${n}.md`, `# Note ${n}\n`]);
+  const expired = ["a", "b"].map((name) => [`memories/${name}.md`, memory("expires: 2020-01-31", `Freeze ${name}`)]);
+  const repo = await tempRepo({ files: Object.fromEntries([...filler, ...expired]) });
+  repo.git("switch", "--quiet", "--create", "feature");
+  repo.write("memories/b.md", "# It no longer expires here\n");
+  repo.commit();
+  expect((await sleep(repo)).proposals.map(({ path }) => path)).toEqual(["memories/a.md", "memories/b.md"]);
+});
+
 test("near-duplicates are merged into the fuller one", async () => {
   const repo = await tempRepo({
     files: {

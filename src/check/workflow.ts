@@ -6,7 +6,7 @@ import { writeInWorkTree } from "../util/files.ts";
 import { packageVersion, renderTemplate } from "../util/package.ts";
 import { isLinkedOutside } from "./inside.ts";
 
-export const WORKFLOW_FILE = ".github/workflows/memories.yml";
+const WORKFLOW_FILE = ".github/workflows/memories.yml";
 
 /** Adds the workflow that runs `mem check`, and gives its path in the repository. One that exists is the team's. */
 export function writeWorkflow(store: Store): string {

@@ -71,7 +71,7 @@ export function progress(label: string, done: number, total: number): void {
 export const indexingProgress = (done: number, total: number): void =>
   total >= 200 ? progress("Indexing", done, total) : undefined;
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (progressShownAt) process.stderr.write("\r\x1b[K");
   progressShownAt = 0;
 }

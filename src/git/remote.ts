@@ -34,7 +34,7 @@ export const expandedUrl = (root: string, remote: Remote): string =>
   tryGit(root, ["remote", "get-url", "--", remote.name]) ?? remote.url;
 
 /** Text with the user name and password taken out of every URL in it. */
-export const withoutLogin = (text: string): string => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
+const withoutLogin = (text: string): string => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
 
 export const trackingRef = (remote: Remote, branch: string): string => `refs/remotes/${remote.name}/${branch}`;
 

@@ -1,7 +1,7 @@
 // Which stores are read, and which of their memories belong in this project.
 
 import type { Place, Store } from "../store/locate.ts";
-import { namesOf } from "../store/project-names.ts";
+import { projectNamesOf } from "../store/project-names.ts";
 import { knownProjects } from "../store/state.ts";
 import type { Index } from "./index/reader.ts";
 import { hasWholeWord } from "./whole-word.ts";
@@ -25,7 +25,7 @@ export function projectTests({ checkout }: Place, prompt: string): Pick<Scope, "
   let ownNames: string[] | undefined;
   return {
     isHere(project) {
-      ownNames ??= checkout ? namesOf(checkout) : [];
+      ownNames ??= checkout ? projectNamesOf(checkout) : [];
       return ownNames.includes(project.toLowerCase());
     },
     // People say `shop` for `acme/shop`.

@@ -21,3 +21,8 @@ export interface Completion {
   path: string;
   evidence: Evidence[];
 }
+
+export interface Findings {
+  lessons: Lesson[];
+  completions: Completion[];
+}

@@ -8,11 +8,10 @@ import type { BranchProposal } from "./branch/history.ts";
 import { type KnownMemory, memoryFiles, readPerishable } from "./branch/known.ts";
 import type { Survey } from "./branch/survey.ts";
 import { consolidate, latestDay } from "./consolidate.ts";
-import type { Completion, Lesson } from "./lesson.ts";
+import type { Completion, Findings, Lesson } from "./lesson.ts";
 import { describeChanges, type FileChange, isUpkeep, mainChange, memoryIn, type Proposal } from "./proposal.ts";
 import { idOf, reconciler } from "./reconcile.ts";
 import { type Editable, finishTask, planUpkeep } from "./upkeep.ts";
-import type { Findings } from "./waiting.ts";
 
 export interface Skipped {
   lesson: Lesson;
@@ -106,9 +105,8 @@ class Planner {
       supersedes: [...new Set([...(lesson.supersedes ?? []), ...older])],
       created: lesson.created ?? (latestDay(lesson.evidence) || dayOf()),
     };
-    this.add(
-      describeChanges([{ path: freePath(draft, this.taken), after: renderMemory(draft, lesson.evidence) }, ...retired]),
-    );
+    const created = { path: freePath(draft, this.taken), after: renderMemory(draft, lesson.evidence) };
+    this.add(describeChanges([created, ...retired]));
   }
 
   learn(lessons: Lesson[]): void {
@@ -140,11 +138,8 @@ class Planner {
   }
 
   keepUp(base: string): void {
-    for (const proposal of planUpkeep(
-      this.survey.store.root,
-      base,
-      this.survey.known().memories.filter(this.isEditable),
-    )) {
+    const editable = this.survey.known().memories.filter(this.isEditable);
+    for (const proposal of planUpkeep(this.survey.store.root, base, editable)) {
       if (this.isDeclined(proposal)) continue;
       if (this.hasRoom) this.add(proposal);
       else this.changes.deferred++;

@@ -2,7 +2,7 @@
 import type { Settings } from "../config/load.ts";
 import { requirePerson } from "../git/identity.ts";
 import type { Place } from "../store/locate.ts";
-import { claimName, namesOf } from "../store/project-names.ts";
+import { claimName, projectNamesOf } from "../store/project-names.ts";
 import { catchUp } from "../trace/catch-up.ts";
 import { listTraces, markSlept } from "../trace/store.ts";
 import type { Trace } from "../trace/trace.ts";
@@ -15,13 +15,13 @@ import { type Survey, standingDeclines, takeSurvey } from "./branch/survey.ts";
 import { askRemote, takeInRemote } from "./branch/sync.ts";
 import { type Distilled, distilTraces } from "./distil.ts";
 import { lessonsFromGit } from "./from-git.ts";
-import type { Lesson } from "./lesson.ts";
+import type { Findings, Lesson } from "./lesson.ts";
 import { heldMemories, planChanges } from "./plan.ts";
 import { isUpkeep, mainChange, memoryIn } from "./proposal.ts";
 import { carryOut, type Plan } from "./propose.ts";
 import { noRemote } from "./pull-request/share.ts";
 import { isKeptUp, markKeptUp } from "./upkeep-cache.ts";
-import { type Findings, readWaiting, saveWaiting } from "./waiting.ts";
+import { readWaiting, saveWaiting } from "./waiting.ts";
 
 export interface SleepOptions {
   dryRun: boolean;
@@ -54,7 +54,7 @@ const IDLE_MS = 30 * 60 * 1000;
 function readableTraces({ store, checkout }: Place, distillers: string[]): Trace[] {
   const traces = listTraces(store);
   if (!distillers.includes("files") || !checkout || checkout.commonDir === store.commonDir) return traces;
-  const names = namesOf(checkout);
+  const names = projectNamesOf(checkout);
   return traces.filter(({ project }) => !project || names.includes(project.toLowerCase()));
 }
 
@@ -68,7 +68,13 @@ function readyTraces(place: Place, { again, since = "", background, distillers }
 function distil(survey: Survey, settings: Settings, traces: Trace[], options: SleepOptions): Promise<Distilled> {
   const { again, distillers, exchange, maxCalls } = options;
   return distilTraces({
-    ...{ store: survey.store, settings, traces, again, distillers, exchange, maxCalls },
+    store: survey.store,
+    settings,
+    traces,
+    again,
+    distillers,
+    exchange,
+    maxCalls,
     known: heldMemories(survey),
     declined: standingDeclines(survey)
       .filter((decline) => !isUpkeep(decline))

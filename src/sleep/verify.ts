@@ -6,7 +6,7 @@ import { maskSecrets } from "../trace/secrets.ts";
 import type { Trace, Turn } from "../trace/trace.ts";
 import { dayOf, head, stripControls, toLf } from "../util/text.ts";
 import { cleanDraft } from "./distillers/clean.ts";
-import type { Findings } from "./distillers/job.ts";
+import type { Verified } from "./distillers/job.ts";
 import { type Quoted, quoteFinder, type Voice } from "./distillers/quotes.ts";
 import type { Candidate } from "./lesson.ts";
 
@@ -80,8 +80,8 @@ function evidenceOf(trace: Trace, { words, voice, turn }: Quoted): Evidence {
   };
 }
 
-export function verify({ candidates, finished }: Claims, grounds: Grounds): Findings {
-  const findings: Findings = { lessons: [], completions: [], unverified: 0 };
+export function verify({ candidates, finished }: Claims, grounds: Grounds): Verified {
+  const findings: Verified = { lessons: [], completions: [], unverified: 0 };
   if (candidates.length + finished.length === 0) return findings;
   const { root, trace } = grounds;
   const find = quoteFinder(grounds.turns, grounds.from);

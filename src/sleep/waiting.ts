@@ -2,15 +2,10 @@
 import type { Store } from "../store/locate.ts";
 import { statePath } from "../store/state.ts";
 import { readOnlyCopy, writeVersioned } from "../util/versioned.ts";
-import type { Completion, Lesson } from "./lesson.ts";
+import type { Completion, Findings, Lesson } from "./lesson.ts";
 import { FINDINGS } from "./shapes.ts";
 
 const VERSION = 1;
-
-export interface Findings {
-  lessons: Lesson[];
-  completions: Completion[];
-}
 
 const waitingFile = (store: Store): string => statePath(store, "waiting.json");
 

@@ -44,7 +44,7 @@ const isTaken = (name: string, mine: Claim, claims: Claim[]): boolean =>
   claims.some((claim) => claim.name.toLowerCase() === name.toLowerCase() && !isSameRepository(claim, mine));
 
 /** The names that mean this repository, in lower case. */
-export function namesOf(checkout: Checkout): string[] {
+export function projectNamesOf(checkout: Checkout): string[] {
   const [mine, claims] = [plainClaim(checkout), readClaims()];
   const names = claims.filter((claim) => isSameRepository(claim, mine)).map(({ name }) => name);
   if (!isTaken(mine.name, mine, claims)) names.push(mine.name);

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 
 /** A path inside the installed package. This code runs from `dist/`, and in tests from `src/util/`. */
-export function packagePath(...parts: string[]): string {
+function packagePath(...parts: string[]): string {
   const up = path.basename(import.meta.dirname) === "dist" ? ".." : "../..";
   return path.resolve(import.meta.dirname, up, ...parts);
 }

@@ -22,7 +22,7 @@ function faultIn(file: string, text: string): string | undefined {
 export async function editProposal(
   store: Store,
   proposal: Proposal,
-  save: (text: string) => Promise<void>,
+  save: (text: string) => Promise<unknown>,
 ): Promise<void> {
   const original = mainChange(proposal).after ?? "";
   const draft = statePath(store, "drafts", path.basename(proposal.path));

@@ -39,7 +39,7 @@ export function printProposals(proposals: Proposal[]): void {
   }
 }
 
-export function printRefusals(refusals: Decline[]): void {
+function printRefusals(refusals: Decline[]): void {
   if (refusals.length === 0) return;
   print(advice(`Took ${count(refusals.length, "proposal")} as declined (to take one back: mem sleep restore <path>):`));
   for (const { path, how } of refusals.slice(0, 20)) print(`  ${cyan(path)} ${dim(`(${REFUSALS[how]})`)}`);

@@ -52,7 +52,14 @@ function showVisible(visible: Proposal[]): void {
 function optionsFrom({ settings }: Context, flags: Flags): SleepOptions {
   const { dryRun = false, background = false, again = false, fromGit = false, since, maxCalls } = flags;
   return {
-    ...{ dryRun, background, again, fromGit, since, maxCalls, progress, warn },
+    dryRun,
+    background,
+    again,
+    fromGit,
+    since,
+    maxCalls,
+    progress,
+    warn,
     pr: (flags.pr ?? settings["sleep.pr"]) && !background && !dryRun,
     distillers: flags.distiller ?? (flags.exchange ? ["files"] : settings["sleep.distiller"]),
     exchange: flags.exchange && path.resolve(flags.exchange),

@@ -3,7 +3,7 @@ import { type BlobChange, type Commit, diffCommits, listCommits, readBlobs } fro
 import { forkPoint } from "../../git/refs.ts";
 import { isMemoryPath } from "../../store/memory.ts";
 import { describeChanges, type FileChange, isCreation, mainChange, memoryIn, type Proposal } from "../proposal.ts";
-import { type Reading, readCommit } from "./message.ts";
+import { type Authorship, readCommit } from "./message.ts";
 
 export interface BranchProposal extends Proposal {
   /** The commit that made it. */
@@ -16,7 +16,7 @@ export interface History {
   tip?: string;
   fork?: string;
   /** The branch's own, oldest first. */
-  commits: (Commit & Reading)[];
+  commits: (Commit & Authorship)[];
   /** Everything in which the tip differs from the fork. */
   net: BlobChange[];
   /** As they stand at the tip. */

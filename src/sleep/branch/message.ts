@@ -36,14 +36,14 @@ export const withdrawalCommit = ({ title, changes }: Proposal): NewCommit => ({
   message: signed("withdrawal", "Withdraw", title),
 });
 
-export interface Reading {
+export interface Authorship {
   /** What mem made it as, even if a human has amended it since. */
   kind?: Kind;
   isHuman: boolean;
   reason?: string;
 }
 
-export function readCommit({ message, changes, parents }: Commit): Reading {
+export function readCommit({ message, changes, parents }: Commit): Authorship {
   const [, prose = "", trailer, sum] = /^(.*?)\n\n(Mem-\w+): (\w+)\s*$/s.exec(message) ?? [];
   const kind = (Object.keys(TRAILERS) as Kind[]).find((name) => message.includes(`\n${TRAILERS[name]}: `));
   const isIntact = trailer !== undefined && parents.length === 1 && sum === digest(prose, changes);

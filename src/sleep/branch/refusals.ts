@@ -7,14 +7,14 @@ import { movesOf } from "../upkeep.ts";
 import { declineOf } from "./declines.ts";
 import type { Fates } from "./fates.ts";
 import type { Known } from "./known.ts";
-import { type Reading, readCommit } from "./message.ts";
+import { type Authorship, readCommit } from "./message.ts";
 import type { Endings } from "./news.ts";
 
 interface Deletion {
   memory: Memory;
   source: string;
   /** What mem made the commit as, if it did. */
-  by: Reading["kind"];
+  by: Authorship["kind"];
 }
 
 function deletionsIn(root: string, range: string[]): Deletion[] {

@@ -6,12 +6,12 @@ import { verify } from "../verify.ts";
 import {
   concerns,
   type DistilJob,
-  type Findings,
   firstTurn,
   isOpenTask,
   noUsage,
   type Reading,
   type Readings,
+  type Verified,
   type Window,
 } from "./job.ts";
 import { distilByRules, finishedTasks } from "./rules/index.ts";
@@ -43,7 +43,7 @@ function* windowsOf(trace: Trace, start: number): Generator<Window> {
   if (size > 0) yield { turns, from, upTo };
 }
 
-export function applyRules(root: string, trace: Trace, { turns, from }: Window, openTasks: Memory[]): Findings {
+export function applyRules(root: string, trace: Trace, { turns, from }: Window, openTasks: Memory[]): Verified {
   const tasks = openTasks.filter((task) => concerns(trace, task));
   const claims = {
     candidates: distilByRules(turns, from),

@@ -8,7 +8,7 @@ import { listFolder } from "../../util/files.ts";
 import * as is from "../../util/shape.ts";
 import { readIfIntact, writeVersioned } from "../../util/versioned.ts";
 import { FINDINGS } from "../shapes.ts";
-import type { Findings } from "./job.ts";
+import type { Verified } from "./job.ts";
 import type { Shown } from "./prompt.ts";
 import { digestOf, type Extent } from "./stretches.ts";
 
@@ -21,7 +21,7 @@ export interface Asked extends Extent {
   hash: string;
   shown: Shown[];
   /** Verified and masked. Absent for `files`, whose reply stays in the exchange folder. */
-  findings?: Findings;
+  findings?: Verified;
 }
 
 const SHAPE = is.object({ shown: is.listOf(is.object({ path: is.text })), findings: is.optional(FINDINGS) });

@@ -2,7 +2,7 @@ import type { Settings } from "../../config/load.ts";
 import type { Store } from "../../store/locate.ts";
 import type { Memory } from "../../store/memory.ts";
 import type { Trace, Turn } from "../../trace/trace.ts";
-import type { Completion, Lesson } from "../lesson.ts";
+import type { Findings } from "../lesson.ts";
 
 export interface DistilJob {
   store: Store;
@@ -23,9 +23,7 @@ export interface DistilJob {
   onProgress?(done: number, total: number): void;
 }
 
-export interface Findings {
-  lessons: Lesson[];
-  completions: Completion[];
+export interface Verified extends Findings {
   /** Candidates sunk by their quotes or their shape. */
   unverified: number;
 }
@@ -38,7 +36,7 @@ export interface Usage {
   outputTokens: number;
 }
 
-export interface Distilled extends Findings {
+export interface Distilled extends Verified {
   /** How far each trace may be marked as slept. One that was read in part is also pending. */
   finished: { trace: Trace; turns: number }[];
   pending: { trace: Trace; reason: string }[];
@@ -59,7 +57,7 @@ export interface Window {
 }
 
 /** What came of one run of a trace's turns. */
-export interface Reading extends Partial<Findings> {
+export interface Reading extends Partial<Verified> {
   trace: Trace;
   /** The number of turns that lie behind it, from the trace's start. */
   upTo: number;

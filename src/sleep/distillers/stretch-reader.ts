@@ -7,7 +7,7 @@ import { applyRules } from "./by-rules.ts";
 import { type Asked, readAsked, saveAsked } from "./cache.ts";
 import type { Calls } from "./calls.ts";
 import { hasReply, promptFile, readReplyFile, replyFile, writePromptFile } from "./exchange.ts";
-import { type DistilJob, type Findings, isOpenTask, type Reading } from "./job.ts";
+import { type DistilJob, isOpenTask, type Reading, type Verified } from "./job.ts";
 import type { Model } from "./model.ts";
 import { type Prompt, promptWriter, type Shown } from "./prompt.ts";
 import type { Reply } from "./reply.ts";
@@ -114,7 +114,7 @@ export class StretchReader {
     return { ...findings, pending: `${replyFile(exchange, hash)}: ${reply.fault}; correct or delete it` };
   }
 
-  #verified({ trace, turns, from }: Stretch, reply: Reply, shown: Shown[]): Findings {
+  #verified({ trace, turns, from }: Stretch, reply: Reply, shown: Shown[]): Verified {
     const paths = (notes: Shown[]): Set<string> => new Set(notes.map(({ path }) => path));
     const tasks = paths(shown.filter(({ isTask }) => isTask));
     const findings = verify(reply, { root: this.#job.store.root, trace, turns, from, shown: paths(shown), tasks });
@@ -122,7 +122,7 @@ export class StretchReader {
   }
 
   /** Since the prompt was written, a memory that the reply names may have moved or gone. */
-  #upToDate({ lessons, completions, unverified }: Findings, shown: Shown[]): Findings {
+  #upToDate({ lessons, completions, unverified }: Verified, shown: Shown[]): Verified {
     const now = (named: string | undefined): Memory | undefined => {
       const then = shown.find(({ path }) => path === named);
       return then && this.#job.known.find(({ id, path }) => (then.id ? id === then.id : path === then.path));

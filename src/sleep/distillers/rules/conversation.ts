@@ -26,7 +26,7 @@ export interface Exchange {
 /** An option that the agent offered and the user merely picked. */
 const isAgentsWording = (turn: UserTurn): boolean => turn.via === "answer" && /\(recommended\)/i.test(turn.text);
 
-export function messageOf(turn: UserTurn | AssistantTurn, index: number): Message {
+function messageOf(turn: UserTurn | AssistantTurn, index: number): Message {
   if (turn.role === "assistant") return { turn, index, sentences: sentencesOf(turn.text).map(withoutPlan) };
   return { turn, index, sentences: isAgentsWording(turn) ? [] : ownSentences(turn.text) };
 }

@@ -5,6 +5,7 @@ import { agent, distil, fails, NOW, user } from "./support.ts";
 describe("what the user says outright", () => {
   test.each([
     ["Always use pnpm in this repo, never npm.", "preference", "Always use pnpm in this repo, never npm"],
+    ["Never use `any` in the API layer.", "preference", "Never use `any` in the API layer"],
     ["never push to main", "preference", "Never push to main"],
     ["Never mock the database because it hid a broken migration.", "preference", "Never mock the database"],
     ["Please don’t ever edit the generated client.", "preference", "Don't ever edit the generated client"],

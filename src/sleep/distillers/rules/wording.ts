@@ -18,8 +18,8 @@ const EXPLANATION =
 const CLAUSE =
   /, | (?:and|but|so|instead of|rather than|while|when|whenever|which|that|after|before|until|without|by|via) /g;
 const PHRASE = / (?:in|on|for|from|with|to|into|at|as|during|inside) /g;
-/** Code that would be taken for markup without its backticks. */
-const MARKUP = /<|!\[/;
+/** Code that would be taken for markup or for an English word without its backticks: "never use `any`". */
+const NEEDS_BACKTICKS = /<|!\[|^[a-z]+$/;
 const TURNS = / (?:but|instead of|while) /;
 const PREAMBLE = /^(?:both (?=.* and )|(?:since|because) [^,]{5,150}, )/i;
 /** Half of a condition or of a pair. */
@@ -66,5 +66,5 @@ export function titleOf(claim: string, isOrder = false): string {
   const isWhole = fits(point, TURNS.test(point) ? MAX_CUT : MAX_TITLE);
   const title = isWhole ? point : (cuts.findLast((cut) => fits(cut, MAX_CUT)) ?? shortened(point));
   const words = unpunctuated(title).replace(/ (?:because|that)$/, "");
-  return capitalised(words).replace(/`([^`]*)`|`/g, (span, code = "") => (MARKUP.test(code) ? span : code));
+  return capitalised(words).replace(/`([^`]*)`|`/g, (span, code = "") => (NEEDS_BACKTICKS.test(code) ? span : code));
 }

@@ -5,7 +5,7 @@ import type { ToolUse } from "../hosts/dialect.ts";
 import type { Recalled } from "../recall/block.ts";
 import { isRecalled } from "../recall/judge.ts";
 import { recallForFailure, recallForFiles } from "../recall/recall.ts";
-import { isInside, toPosix } from "../util/files.ts";
+import { isFile, isInside, toPosix } from "../util/files.ts";
 import { deliver, fileOf, limitOf, STILL_INDEXING } from "./deliver.ts";
 import type { Hook, Outcome } from "./event.ts";
 import { whySilent } from "./prompt.ts";
@@ -29,9 +29,7 @@ const pathsIn = (command = ""): string[] =>
 function touchedFiles(hook: Hook, tool: ToolUse): string[] {
   const { root } = hook.place.checkout ?? hook.place.store;
   const absolute = (file: string): string => path.resolve(hook.call.cwd ?? ".", file);
-  const named = pathsIn(tool.command)
-    .map(absolute)
-    .filter((file) => fs.existsSync(file) && fs.statSync(file).isFile());
+  const named = pathsIn(tool.command).map(absolute).filter(isFile);
   return [...tool.files.map(absolute), ...named]
     .slice(0, MAX_FILES)
     .map((file) => (isInside(root, file) ? file : realPath(file)))

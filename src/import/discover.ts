@@ -3,16 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { workTreeFiles } from "../git/work-tree.ts";
+import { claudeFolder, codexFolder } from "../hosts/folders.ts";
 import { MAX_FOLDER_DEPTH } from "../store/scan.ts";
-import { isInWorkTree, toPosix } from "../util/files.ts";
+import { isFile, isInWorkTree, toPosix } from "../util/files.ts";
 import { userHome } from "../util/home.ts";
 import { DECISION_RECORD, INSTRUCTIONS, MEMORY_BANK, RULES } from "./kinds.ts";
 
 const NOTE = /\.(md|mdc|markdown|txt)$/i;
 const OTHER_PEOPLES = /(^|\/)(node_modules|vendor|third[_-]party|fixtures|testdata)\/|^(memories|templates)\//;
-
-const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
-const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || path.join(userHome(), ".claude");
 
 /** The notes under a folder, without following links or entering a store or other tools' dot folders. */
 export function notesUnder(folder: string, depth = 0): string[] {
@@ -32,7 +30,7 @@ export function notesUnder(folder: string, depth = 0): string[] {
 /** Claude Code names a project's folder after the path of its main checkout. */
 function claudeMemories({ root, commonDir }: Checkout): string[] {
   return [...new Set([root, path.dirname(commonDir)])]
-    .map((folder) => path.join(claudeHome(), "projects", folder.replace(/[^a-zA-Z0-9]/g, "-"), "memory"))
+    .map((folder) => path.join(claudeFolder(), "projects", folder.replace(/[^a-zA-Z0-9]/g, "-"), "memory"))
     .flatMap((folder) => (fs.existsSync(folder) ? notesUnder(folder) : []));
 }
 
@@ -71,8 +69,8 @@ export function findNotes(checkout: Checkout): string[] {
 /** Where hosts keep the instructions that follow the user across projects. */
 export function personalInstructionFiles(): string[] {
   return [
-    path.join(claudeHome(), "CLAUDE.md"),
-    path.join(process.env.CODEX_HOME || path.join(userHome(), ".codex"), "AGENTS.md"),
+    path.join(claudeFolder(), "CLAUDE.md"),
+    path.join(codexFolder(), "AGENTS.md"),
     path.join(userHome(), ".gemini", "GEMINI.md"),
     path.join(userHome(), ".config", "opencode", "AGENTS.md"),
   ];

@@ -1,11 +1,11 @@
 import { Neighbours, repeats } from "../recall/similar.ts";
 import { statementOf } from "../recall/statement.ts";
 import type { Evidence } from "../store/evidence.ts";
+import { MAX_QUOTES } from "../store/evidence.ts";
 import { findCorrected } from "./correction.ts";
 import { wouldLoseWords } from "./imported.ts";
 import type { Lesson } from "./lesson.ts";
 
-const MAX_QUOTES = 3;
 /** What each further conversation that says it adds to a lesson's worth. */
 const REPEAT_BONUS = 0.1;
 

@@ -1,6 +1,6 @@
 // Whatever a distiller returns is a claim. It becomes a lesson here, or not at all.
 import { HOST_NAMES } from "../hosts/names.ts";
-import { type Evidence, MAX_QUOTE } from "../store/evidence.ts";
+import { type Evidence, MAX_QUOTE, MAX_QUOTES } from "../store/evidence.ts";
 import type { MemoryType } from "../store/memory.ts";
 import { maskSecrets } from "../trace/secrets.ts";
 import type { Trace, Turn } from "../trace/trace.ts";
@@ -10,7 +10,6 @@ import type { Verified } from "./distillers/job.ts";
 import { type Quoted, quoteFinder, type Voice } from "./distillers/quotes.ts";
 import type { Candidate } from "./lesson.ts";
 
-const MAX_QUOTES = 3;
 /** In bytes, so that a few Chinese characters count as much as a few words. "ok" is in every conversation. */
 const SHORTEST_PROOF = 8;
 const SPEAKERS: Record<Voice, string> = {

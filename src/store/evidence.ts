@@ -1,6 +1,8 @@
 import { oneLine } from "../util/text.ts";
 
 export const MAX_QUOTE = 500;
+/** For one proposal. */
+export const MAX_QUOTES = 3;
 
 export interface Evidence {
   quote: string;

@@ -1,4 +1,4 @@
-import { oneLine, stripControls, toLf } from "../util/text.ts";
+import { lineEndOf, oneLine, stripControls, toLf } from "../util/text.ts";
 import { defuseMarkup, type Evidence, renderEvidence } from "./evidence.ts";
 import { HEADER, isHeader } from "./frontmatter.ts";
 import type { Draft } from "./memory.ts";
@@ -96,5 +96,5 @@ export function addEvidence(source: string, evidence: Evidence[]): string {
   const texts = lines.map((line) => line.text);
   if (heading < 0) texts.push("", "## Evidence", quotes);
   else texts.splice(heading + 1, 0, quotes, "");
-  return `${texts.join("\n")}\n`.replaceAll("\n", source.includes("\r\n") ? "\r\n" : "\n");
+  return `${texts.join("\n")}\n`.replaceAll("\n", lineEndOf(source));
 }

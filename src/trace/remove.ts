@@ -1,13 +1,12 @@
 import fs from "node:fs";
 import type { Store } from "../store/locate.ts";
 import { statePath } from "../store/state.ts";
+import { DAY_MS } from "../util/dates.ts";
 import { withLock } from "../util/lock.ts";
 import { traceFiles } from "./record.ts";
 import { type Skip, skipSession } from "./skipped.ts";
 import { listTraces, loadTrace } from "./store.ts";
 import type { Trace } from "./trace.ts";
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 function remove(store: Store, trace: Trace, skip: Skip): void {
   const files = traceFiles(store, trace.id);

@@ -88,3 +88,5 @@ export function isInside(folder: string, file: string): boolean {
 /** Whether a real path is one of the project's own. A cloned link can lead into `.git`, whose files git runs. */
 export const isInWorkTree = (root: string, file: string): boolean =>
   isInside(root, file) && !/(^|\/)\.git(\/|$)/i.test(toPosix(path.relative(root, file)));
+
+export const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();

@@ -1,6 +1,7 @@
 // Edits JSON with comments so that removing an item undoes adding it, to the byte. jsonc-parser reads the text;
 // its own edits reflow the neighbours, and corrupt a one-line array.
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { lineEndOf } from "./text.ts";
 
 export type JsonPath = (string | number)[];
 
@@ -42,7 +43,6 @@ function endsInLineComment(stretch: string): boolean {
   return stretch.startsWith("//", scanner.getTokenOffset());
 }
 
-const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 const indentUnitOf = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 const indentAt = (text: string, at: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", at) + 1, at))?.[0] ?? "";

@@ -1,12 +1,12 @@
 // A stretch of somebody else's file that mem owns, between two comment lines.
 import { MemError } from "./errors.ts";
+import { lineEndOf } from "./text.ts";
 
 type Comment = (text: string) => string;
 
 export const htmlComment: Comment = (text) => `<!-- ${text} -->`;
 export const hashComment: Comment = (text) => `# ${text}`;
 
-const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 const markers = (name: string, comment: Comment): [string, string] => [
   comment(`${name}:start`),
   comment(`${name}:end`),

@@ -8,6 +8,8 @@ export const stripControls = (text: string): string => text.replace(ESCAPE_SEQUE
 
 export const toLf = (text: string): string => text.replace(/\r\n?/g, "\n");
 
+export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
+
 export const oneLine = (text: string): string => stripControls(text.replace(/[\s\x85]+/g, " ")).trim();
 
 /** The first `max` UTF-16 units at most, never half of a character. */

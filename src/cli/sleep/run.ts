@@ -6,7 +6,7 @@ import type { Proposal } from "../../sleep/proposal.ts";
 import { shareBranch } from "../../sleep/pull-request/share.ts";
 import { type SleepOptions, sleep } from "../../sleep/run.ts";
 import { statePath } from "../../store/state.ts";
-import { readDay } from "../../util/dates.ts";
+import { DAY_MS, readDay } from "../../util/dates.ts";
 import { MemError } from "../../util/errors.ts";
 import { tryLock, withLock } from "../../util/lock.ts";
 import { count, dayOf, oneLine } from "../../util/text.ts";
@@ -21,7 +21,6 @@ interface Flags extends Partial<Omit<SleepOptions, "distillers" | "progress" | "
   json?: boolean;
 }
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const DAYS_IN: Record<string, number> = { d: 1, w: 7, m: 30, y: 365 };
 const LONGEST_WAIT_MS = 30 * 60 * 1000;
 

@@ -1,12 +1,11 @@
 import path from "node:path";
 import { userHome } from "../../util/home.ts";
 import { tryParseJson } from "../../util/json.ts";
+import { claudeFolder } from "../folders.ts";
 import { type HostSetup, hookGroup, type Layout, type Scope } from "../setup.ts";
 
-const folder = (): string => path.resolve(process.env.CLAUDE_CONFIG_DIR || path.join(userHome(), ".claude"));
-
 function layout(scope: Scope, root: string): Layout {
-  const own = scope === "user" ? folder() : path.join(root, ".claude");
+  const own = scope === "user" ? claudeFolder() : path.join(root, ".claude");
   const usual = {
     hooks: path.join(own, "settings.json"),
     mcp: path.resolve(process.env.CLAUDE_CONFIG_DIR || userHome(), ".claude.json"),
@@ -25,7 +24,7 @@ function layout(scope: Scope, root: string): Layout {
 
 export const claudeSetup: HostSetup = {
   programs: ["claude"],
-  folder,
+  folder: claudeFolder,
   layout,
   hooks: [
     { name: "SessionStart", event: "session-start", seconds: 10 },

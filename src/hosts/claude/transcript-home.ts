@@ -1,12 +1,12 @@
 import path from "node:path";
-import { userHome } from "../../util/home.ts";
+import { claudeFolder } from "../folders.ts";
 import type { TranscriptHome } from "../transcript-format.ts";
 
 /** Claude Code cuts a long path's folder name at 200 characters. */
 const lettersOf = (name: string): string => name.replace(/[^A-Za-z\d]/g, "").slice(0, 100);
 
 export const claudeHome: TranscriptHome = {
-  usualRoots: () => [path.join(process.env.CLAUDE_CONFIG_DIR || path.join(userHome(), ".claude"), "projects")],
+  usualRoots: () => [path.join(claudeFolder(), "projects")],
   enters(name, workTrees) {
     if (["subagents", "tool-results", "memory"].includes(name)) return false;
     // A project's folder is its path with dashes. That only narrows the search: `shop/api` and `shop-api` look alike.

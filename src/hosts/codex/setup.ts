@@ -1,14 +1,12 @@
 import path from "node:path";
-import { userHome } from "../../util/home.ts";
+import { codexFolder } from "../folders.ts";
 import { type HostSetup, hookGroup } from "../setup.ts";
-
-const folder = (): string => path.resolve(process.env.CODEX_HOME || path.join(userHome(), ".codex"));
 
 export const codexSetup: HostSetup = {
   programs: ["codex"],
-  folder,
+  folder: codexFolder,
   layout(scope, root) {
-    const own = scope === "user" ? folder() : path.join(root, ".codex");
+    const own = scope === "user" ? codexFolder() : path.join(root, ".codex");
     return {
       hooks: path.join(own, "hooks.json"),
       mcp: path.join(own, "config.toml"),

@@ -1,15 +1,13 @@
 import path from "node:path";
-import { userHome } from "../../util/home.ts";
 import { asObject } from "../../util/json.ts";
+import { geminiFolder } from "../folders.ts";
 import { type HostSetup, hookGroup } from "../setup.ts";
-
-const folder = (): string => path.resolve(process.env.GEMINI_CLI_HOME || userHome(), ".gemini");
 
 export const geminiSetup: HostSetup = {
   programs: ["gemini"],
-  folder,
+  folder: geminiFolder,
   layout(scope, root) {
-    const own = scope === "user" ? folder() : path.join(root, ".gemini");
+    const own = scope === "user" ? geminiFolder() : path.join(root, ".gemini");
     return {
       hooks: path.join(own, "settings.json"),
       mcp: path.join(own, "settings.json"),

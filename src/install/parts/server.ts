@@ -2,6 +2,7 @@
 import { parse, stringify, TomlError } from "smol-toml";
 import { asArray, asObject, asStrings, type JsonObject } from "../../util/json.ts";
 import { hasBlock, hashComment, removeBlock, setBlock } from "../../util/marked-block.ts";
+import { lineEndOf } from "../../util/text.ts";
 import { memArguments } from "../launch.ts";
 import { removeValue, setValue, valueAt } from "../settings-json.ts";
 import type { Draft, Part } from "./part.ts";
@@ -61,7 +62,7 @@ function withForeignTablesOutside(text: string, ownTable: string): string {
   const foreign = headers.find(([, name]) => !`${name}.`.startsWith(`${ownTable}.`));
   if (!foreign) return text;
   const at = start + foreign.index;
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const eol = lineEndOf(text);
   const marker = `# ${NAME}:end`;
   return text.slice(0, at) + eol + marker + text.slice(at, end).trimEnd() + text.slice(end + marker.length);
 }

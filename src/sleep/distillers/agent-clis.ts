@@ -1,8 +1,8 @@
 // How each agent is started with its tools, hooks, extensions and instruction files off, and how its output is read.
 import path from "node:path";
 import { parse as parseToml } from "smol-toml";
+import { codexFolder } from "../../hosts/folders.ts";
 import { readText } from "../../util/files.ts";
-import { userHome } from "../../util/home.ts";
 import { asObject, asString, type JsonObject, tryParseJson } from "../../util/json.ts";
 import type { Exit, Launch } from "./child.ts";
 import { jsonValuesIn } from "./loose-json.ts";
@@ -47,7 +47,7 @@ const claude: AgentCli = {
 /** Codex refuses to start when told to disable a server that it does not have. */
 function codexServers(): string[] {
   try {
-    const config = path.join(process.env.CODEX_HOME || path.join(userHome(), ".codex"), "config.toml");
+    const config = path.join(codexFolder(), "config.toml");
     return Object.keys(asObject(parseToml(readText(config)).mcp_servers));
   } catch {
     // No file means no servers, and Codex reports a broken one itself.

@@ -1,8 +1,9 @@
+import { DAY_MS } from "../../../util/dates.ts";
+
 const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 const NUMBERS = ["a", "one", "two", "three", "four", "five", "six"];
 const NEAR_DAYS: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
 const DIRECTIONS: Record<string, number> = { last: -1, this: 0, next: 1 };
-const DAY_MS = 86_400_000;
 
 const WEEKDAY = WEEKDAYS.join("|");
 const AMOUNT = `(?:\\d{1,3}|${NUMBERS.join("|")}) (?:day|week)s?`;

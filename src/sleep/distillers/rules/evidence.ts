@@ -1,6 +1,6 @@
 // The quotes for a lesson. It is often told when found, when explained and in the summary, and not always with a cue.
 import { tellingTerms } from "../../../recall/statement.ts";
-import { MAX_QUOTE } from "../../../store/evidence.ts";
+import { MAX_QUOTE, MAX_QUOTES } from "../../../store/evidence.ts";
 import type { Message } from "./conversation.ts";
 import { anyOf } from "./cues.ts";
 import { type Finding, isUsers, type Passage, POINTS, termsOf } from "./finding.ts";
@@ -8,7 +8,6 @@ import { takesBack } from "./fix/retraction.ts";
 import type { Sentence } from "./sentences.ts";
 import { isQuestion, narrates } from "./statement.ts";
 
-const MAX_QUOTES = 3;
 /** How many replies on either side of a finding are searched, and how many sentences of each. */
 const NEARBY = { replies: 6, sentences: 40 };
 /** A passage tells a lesson again when it shares this many terms with it, and they are this share of the shorter. */
